@@ -91,13 +91,13 @@ void start_span(Editor *editor, Span span)
     }
     if (editor->span_is_empty) {
         VEC_LAST(unit->spans) = (IccSpan){span.node, span.instruction};
-        VEC_LAST(unit->span_steps) = span.step;
+        VEC_LAST(unit->span_trips) = (OwedTrips){span.step, span.holds_distance};
         return;
     }
     const Label label = numbered_label(SPAN_LABEL, editor->label_count);
     define_label(editor, &label);
     VEC_PUSH(unit->spans, (IccSpan){span.node, span.instruction});
-    VEC_PUSH(unit->span_steps, span.step);
+    VEC_PUSH(unit->span_trips, (OwedTrips){span.step, span.holds_distance});
     VEC_PUSH(unit->span_labels, editor->label_count++);
     editor->span_is_empty = true;
 }

@@ -35,7 +35,8 @@ static inline void pass_original(Editor *editor)
 /* As IccSpan, with Block.step while that register is owed to its counter. */
 typedef struct {
     uint32_t node, instruction, step;
-    bool has_paid; /* the running total has had the loop's trips already */
+    bool has_paid;       /* the running total has had the loop's trips already */
+    bool holds_distance; /* as in IccStride */
 } Span;
 
 void start_span(Editor *editor, Span span);

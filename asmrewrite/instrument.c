@@ -42,16 +42,35 @@ static void add_counter(Builder *builder, uint32_t counter, RegisterSet live, Sp
     add_to_total(builder, weight, live, after);
 }
 
-static void add_transfer(Builder *builder, uint32_t step, bool adds, Span after)
+static void enter_loop(Builder *builder, Span inside)
 {
-    const Instruction *instruction = &builder->program->instructions.at[step];
-    const Label address =
-        address_of(builder, builder->program->blocks.at[instruction->block].counter);
-    if (!adds)
-        mark_trips(builder, step);
-    builder->target->emit_transfer(edit_code(&builder->editor), instruction->facts.result, adds,
-                                   address.name);
-    start_span(&builder->editor, after);
+    const IccStride stride = stride_of(builder->program, inside.step);
+    const Label entry = address_of(builder, stride.entry);
+    mark_trips(builder, inside.step);
+    builder->target->emit_loop_entry(edit_code(&builder->editor), &stride, entry.name);
+    start_span(&builder->editor, inside);
+}
+
+static void leave_loop(Builder *builder, RegisterSet live, Span inside)
+{
+    Editor *editor = &builder->editor;
+    const IccStride stride = stride_of(builder->program, inside.step);
+    const Label entry = address_of(builder, stride.entry);
+    const Label counter = address_of(builder, stride.counter);
+    pay_for_trips(builder, live, inside);
+    const Site site = site_at_cursor(builder, live);
+    edit_code(editor);
+    if (builder->target->measure_loop(&site, &stride, entry.name)) {
+        inside.has_paid = inside.holds_distance = true;
+        start_span(editor, inside);
+        edit_code(editor);
+    }
+    builder->target->count_loop(&site, &stride, counter.name);
+    start_span(editor, (Span){inside.node, inside.instruction, .step = NO_INDEX});
+    const size_t length = site.out->length;
+    builder->target->end_loop(&site, &stride);
+    if (site.out->length != length)
+        edit_code(editor);
 }
 
 static uint32_t step_at(const Builder *builder, uint32_t block)
@@ -81,14 +100,12 @@ static void add_edge_code(Builder *builder, const Block *block, uint32_t edge_nu
     if (from.step != end.step)
         builder->onward = NULL; /* no check may jump over a transfer */
     start_span(&builder->editor, from);
-    if (from.step != kept) {
-        pay_for_trips(builder, live, from);
-        add_transfer(builder, from.step, true, (Span){from.node, from.instruction, .step = kept});
-    }
+    if (from.step != kept)
+        leave_loop(builder, live, from);
     if (is_counted(edge))
         add_counter(builder, edge->counter, live, (Span){end.node, end.instruction, .step = kept});
     if (end.step != kept)
-        add_transfer(builder, end.step, false, end);
+        enter_loop(builder, end);
 }
 
 static bool has_taken_code(const Builder *builder, const Block *block)
@@ -213,7 +230,7 @@ static void add_before(Builder *builder, const Block *block, uint32_t index, Pro
     if (instruction->facts.control == CONTROL_JUMP && has_taken_code(builder, block)) {
         start_span(editor, progress->at);
         progress->at.step = step_at(builder, block->taken);
-        add_transfer(builder, progress->at.step, false, progress->at);
+        enter_loop(builder, progress->at);
     }
     progress->wants_span |= builder->program->added_text.length != added;
 }
@@ -363,7 +380,7 @@ void instrument(Program *program)
         snprintf(builder.counters.name, sizeof builder.counters.name, COUNTERS_LABEL "%u+",
                  builder.unit);
         VEC_RESERVE(builder.editor.unit->spans, 3 * builder.editor.unit->blocks.count);
-        VEC_RESERVE(builder.editor.unit->span_steps, 3 * builder.editor.unit->blocks.count);
+        VEC_RESERVE(builder.editor.unit->span_trips, 3 * builder.editor.unit->blocks.count);
         VEC_RESERVE(builder.editor.unit->span_labels, 3 * builder.editor.unit->blocks.count);
         VEC_EACH(section, builder.editor.unit->sections)
             add_to_section(&builder, *section);

@@ -8,7 +8,7 @@
 
 /* Counting a taken branch adds a jump, in units of the cheapest counter. */
 static const float DETOUR_COST = 1.5F;
-static const float ALWAYS_COUNTED = -1;
+static const float ALWAYS_COUNTED = -1, FIRST_CHOICE = 1e18F;
 
 typedef struct {
     float cost; /* infinite if there is no room for a counter */
@@ -50,6 +50,25 @@ static float edge_cost(const Program *program, const Edge *edge)
     const bool has_detour = block->step != program->blocks.at[block->taken].step;
     return block->frequency * block->taken_share *
            (program->target->bump_cost(live) + (has_detour ? 0 : DETOUR_COST));
+}
+
+/* A killed thread loses the trips of a loop that a register counts. The tree spans such a loop by
+ * its own arcs first, so that no count outside it depends on them. */
+static bool is_inside_stride(const Program *program, const Unit *unit, uint32_t arc)
+{
+    const Link ends = ends_of(unit, arc);
+    if (ends.from - 1 >= 2 * unit->blocks.count || ends.to - 1 >= 2 * unit->blocks.count)
+        return false;
+    const uint32_t step = program->blocks.at[unit->blocks.at[(ends.from - 1) / 2]].step;
+    return step != NO_INDEX && step == program->blocks.at[unit->blocks.at[(ends.to - 1) / 2]].step;
+}
+
+static float arc_cost(const Program *program, const Unit *unit, uint32_t arc)
+{
+    const float cost = arc < unit->blocks.count
+                           ? block_cost(program, &program->blocks.at[unit->blocks.at[arc]])
+                           : edge_cost(program, &unit->edges.at[arc - unit->blocks.count]);
+    return cost < FIRST_CHOICE && is_inside_stride(program, unit, arc) ? cost * FIRST_CHOICE : cost;
 }
 
 /* Rises as the cost falls: the high bits of a positive float sort as the float does. */
@@ -119,18 +138,19 @@ static void number_counters(const Program *program, Unit *unit, const bool *in_t
             VEC_PUSH(unit->counted, unit->blocks.count + edges[i]);
         }
     }
+    unit->word_count = unit->counted.count;
+    VEC_EACH(index, unit->blocks)
+        if (has_own_step(&program->blocks.at[*index]))
+            program->blocks.at[*index].entry = unit->word_count++;
 }
 
 static bool place_in_unit(const Program *program, Unit *unit)
 {
-    const uint32_t blocks = unit->blocks.count, count = blocks + unit->edges.count;
+    const uint32_t count = unit->blocks.count + unit->edges.count;
     Candidate *candidates = NEW(Candidate, count);
     /* Of equals, blocks come last and so get the counters: they have a choice of spots. */
     for (uint32_t arc = 0; arc < count; arc++)
-        candidates[count - 1 - arc] = (Candidate){
-            arc < blocks ? block_cost(program, &program->blocks.at[unit->blocks.at[arc]])
-                         : edge_cost(program, &unit->edges.at[arc - blocks]),
-            arc};
+        candidates[count - 1 - arc] = (Candidate){arc_cost(program, unit, arc), arc};
     sort_dearest_first(candidates, count);
 
     uint32_t *sets = new_sets(unit->node_count);

@@ -80,12 +80,14 @@ static int by_counter(const void *left, const void *right)
 static Strides strides_of(const Program *program, const Unit *unit)
 {
     Strides strides = {0};
-    for (uint32_t i = 0; i < unit->span_steps.count; i++) {
-        const uint32_t step = unit->span_steps.at[i];
-        if (step == NO_INDEX)
+    const OwedTrips *owed = unit->span_trips.at;
+    for (uint32_t i = 0; i < unit->span_trips.count; i++) {
+        if (owed[i].step == NO_INDEX)
             continue;
-        if (!strides.count || step != unit->span_steps.at[i - 1]) {
-            VEC_PUSH(strides, stride_of(program, step));
+        if (!strides.count || owed[i].step != owed[i - 1].step ||
+            owed[i].holds_distance != owed[i - 1].holds_distance) {
+            VEC_PUSH(strides, stride_of(program, owed[i].step));
+            VEC_LAST(strides).holds_distance = owed[i].holds_distance;
             VEC_LAST(strides).first_span = i;
         }
         VEC_LAST(strides).span_count++;
@@ -181,7 +183,7 @@ void emit_plans(const Program *program, Buffer *out)
         const Section *code = &program->sections.at[unit->sections.at[0]];
         const Buffer description = describe_unit(program, unit, exports.at + exports.first[i],
                                                  exports.at + exports.first[i + 1]);
-        add_counters(out, code, i, unit->counted.count);
+        add_counters(out, code, i, unit->word_count);
         open_section(out, ICC_PLAN_SECTION, "a", "progbits", code, i);
         add_plan(out, program, unit, i, flags_of_plans(program), buffer_text(&description));
         free(description.at);

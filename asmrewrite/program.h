@@ -170,6 +170,7 @@ typedef struct {
     uint32_t loop;                /* the header of the loop around it, if that has no loop inside */
     uint32_t step;    /* find_strides(): the instruction whose register counts for its loop */
     uint32_t counter; /* place_counters() */
+    uint32_t entry;   /* as in IccStride, if it holds `step` */
     uint32_t spot;    /* the instruction that its counter comes before */
     bool pays_late;   /* weigh_counters(): it holds `step`, whose trips reach the total in bulk */
 } Block;
@@ -180,18 +181,25 @@ typedef struct {
     uint32_t counter; /* place_counters() */
 } Edge;
 
+/* As Block.step, while a loop's trips have yet to reach its counter. */
+typedef struct {
+    uint32_t step;
+    bool holds_distance; /* as in IccStride */
+} OwedTrips;
+
 typedef struct {
     Indexes sections;
     Indexes blocks;
     VEC(Edge) edges;
     uint32_t node_count, instruction_count;
     Indexes counted, derived; /* place_counters(); as in IccPlan */
+    uint32_t word_count;      /* its counters, and the words for IccStride.entry */
     int32_t *weights;         /* weigh_counters(): what each counter adds to the running total */
     int32_t *lags;            /* by node: the true count there, less the running total */
     VEC(IccSpan) spans;       /* instrument() */
     VEC(IccLag) span_lags;
     Indexes span_labels;
-    Indexes span_steps;  /* as in Block, while the register is owed to its counter */
+    VEC(OwedTrips) span_trips;
     Indexes region_ends; /* for each section, the end of its spans */
 } Unit;
 

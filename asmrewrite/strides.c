@@ -1,6 +1,6 @@
 /* Finds small loops that need no counter, because one of their registers already counts. If only
  * one instruction in the loop changes the register, by a constant, then the register's value on the
- * ways out, less its value on the ways in, is that constant times the instruction's count. */
+ * way out, less its value on the way in, is that constant times the instruction's count. */
 #include "asmrewrite/graph.h"
 #include "asmrewrite/program.h"
 
@@ -128,8 +128,8 @@ IccStride stride_of(const Program *program, uint32_t step)
 {
     const Instruction *instruction = &program->instructions.at[step];
     const Block *block = &program->blocks.at[instruction->block];
-    IccStride stride = {block->counter, instruction->facts.step,
-                        .general_register = (uint32_t)__builtin_ctz(instruction->facts.result)};
+    IccStride stride = {block->counter, block->entry, instruction->facts.step,
+                        .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
     if (block->pays_late)
         stride.weight = unit_of(program, block)->weights[block->counter];
     /* The mark is seen to be passed up to two trips late. */
@@ -140,9 +140,7 @@ IccStride stride_of(const Program *program, uint32_t step)
 
 void find_strides(Program *program)
 {
-    /* A library may run under handlers that the runtime cannot follow. One that left such a loop
-     * would lose a register's whole value, not one instruction. */
-    if (program->job->modes.every_block || program->job->position_independent)
+    if (program->job->modes.every_block)
         return;
     const uint32_t count = program->blocks.count;
     Links members = {0};

@@ -106,9 +106,13 @@ typedef struct {
     /* The counter changes with the last instruction of begin_bump(). */
     void (*begin_bump)(const Site *site, const char *counter, int32_t amount);
     void (*end_bump)(const Site *site);
-    /* Adds a register to a counter, or subtracts it, in one instruction that may change the flags.
-     */
-    void (*emit_transfer)(Buffer *out, RegisterSet from, bool adds, const char *counter);
+    /* The ways into and out of a loop: see IccStride. The way out may change the flags. Its first
+     * part is true if it leaves the distance in the loop's own register, and the counter changes
+     * with the second. */
+    void (*emit_loop_entry)(Buffer *out, const IccStride *stride, const char *entry);
+    bool (*measure_loop)(const Site *site, const IccStride *stride, const char *entry);
+    void (*count_loop)(const Site *site, const IccStride *stride, const char *counter);
+    void (*end_loop)(const Site *site, const IccStride *stride);
     /* These three may change the flags too: see IccStride.weight. The lane changes with the last
      * instruction of begin_payment(). */
     void (*emit_mark)(Buffer *out, const IccStride *stride);

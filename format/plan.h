@@ -7,7 +7,7 @@
 #include "format/unit.h"
 
 #define ICC_PLAN_MAGIC 0x4e4c5049U /* "IPLN" */
-#define ICC_PLAN_VERSION 1
+#define ICC_PLAN_VERSION 2
 
 /* Read-only plans, end to end, each aligned to 8. Zero words may lie between them. */
 #define ICC_PLAN_SECTION ".icc.plans"
@@ -124,17 +124,19 @@ typedef struct {
 #define ICC_SPAN_ORIGINAL 0x80000000U
 
 /* In a small loop, a register that grows by `step` each time that a block runs stands in for that
- * block's counter: it is subtracted from the counter on each way into the loop, and added on each
- * way out. So the counter holds `step` times the count. A thread that stops in a span of the loop
- * adds the register as if it had left, and one that resumes there subtracts it.
+ * block's counter. Each way into the loop stores the register in the word `entry`, and each way out
+ * adds to the counter how far it has come since. So the counter holds `step` times the count, and
+ * lacks only the trips of a loop that is still running. A thread that stops in a span of the loop
+ * adds those as if it had left, and one that resumes there takes them back.
  *
  * With a `weight`, the loop does not bump the running total either. The way in sets ICC_SYMBOL_MARK
  * to the register plus `lead`, and the way out pays icc_owed_by(). Under a budget, a loop that
  * passes its mark pays an instalment, and moves the mark on by `lead`. */
 typedef struct {
-    uint32_t counter;
+    uint32_t counter, entry; /* the words for `entry` follow the plan's counters */
     int32_t step;
-    uint32_t general_register;       /* as instructions encode it */
+    uint16_t general_register;       /* as instructions encode it */
+    uint16_t holds_distance;         /* 1 where `entry` has been subtracted from the register */
     uint32_t first_span, span_count; /* a loop has an entry for each run of its spans */
     int32_t weight;                  /* of one trip; if not 0, `step` is a power of two, signed */
     int32_t lead;

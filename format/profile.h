@@ -1,20 +1,21 @@
 /* The profile of one process image: a header, then records. Little-endian throughout.
  *
- *     header  PROCESS  (MODULE UNIT...)...  thread...  INEXACT...  END
+ *     header  PROCESS IDENTITY CHILD...  (MODULE UNIT...)...  thread...  INEXACT...  END
  *     thread: THREAD  COUNTS...  REGION...  INCLUSIVE...  PAIR...
  *
  * A merged profile repeats all between the header and END, with NEXT_PROCESS for PROCESS, and
  * without the units that it already holds.
  *
  * Counts are solved: a reader needs no knowledge of where the counters were. A reader skips
- * records it does not know, unless the version is newer than its own. */
+ * records it does not know, unless the version is newer than its own. Version 1 lacks IDENTITY,
+ * CHILD and the last two endings. */
 #ifndef ICC_FORMAT_PROFILE_H
 #define ICC_FORMAT_PROFILE_H
 
 #include "format/unit.h"
 
 #define ICC_PROFILE_MAGIC "\177ICCPROF"
-#define ICC_PROFILE_VERSION 1
+#define ICC_PROFILE_VERSION 2
 #define ICC_PROFILE_SUFFIX ".iccprof" /* of the files that the runtime names itself */
 
 typedef struct {
@@ -36,6 +37,8 @@ typedef enum {
     ICC_RECORD_REGION,       /* IccRegionRecord and a name, of the last thread */
     ICC_RECORD_INCLUSIVE,    /* IccInclusiveRecord, of the last thread */
     ICC_RECORD_PAIR,         /* IccPairRecord, of the last thread */
+    ICC_RECORD_IDENTITY,     /* IccIdentityRecord, of the last process */
+    ICC_RECORD_CHILD,        /* IccChildRecord, of the last process */
 } IccRecordKind;
 
 /* `size` bytes follow, a multiple of 8. Strings are terminated, and padded with zeros. */
@@ -50,6 +53,8 @@ typedef enum {
     ICC_ENDING_EXEC,     /* the image was about to be replaced */
     ICC_ENDING_SNAPSHOT, /* the process went on */
     ICC_ENDING_LIMIT,    /* it reached ICC_LIMIT; `code` is the exit status */
+    ICC_ENDING_RUNNING,  /* it was read from outside while it ran: see live.h */
+    ICC_ENDING_UNSEEN,   /* it was found to be gone, as after SIGKILL */
 } IccEnding;
 
 typedef struct {
@@ -58,6 +63,19 @@ typedef struct {
     int32_t code;
     char program[]; /* its path */
 } IccProcessRecord;
+
+/* Process ids repeat, and differ between namespaces. These numbers are random, and not 0. */
+typedef struct {
+    uint64_t image;
+    uint64_t forked_from; /* the parent's `image`, or 0 in an image that exec started */
+} IccIdentityRecord;
+
+/* A child of fork. A sum that holds fewer of a process's children than it has these is not whole.
+ */
+typedef struct {
+    uint32_t pid; /* as the parent knows it */
+    uint32_t reserved;
+} IccChildRecord;
 
 enum {
     ICC_MODULE_EXECUTABLE = 1

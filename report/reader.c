@@ -60,7 +60,7 @@ static bool parse_header(Profile *profile, Text *rest)
         return truncated(profile);
     if (header->version > ICC_PROFILE_VERSION)
         return too_new(profile, "profile", header->version, ICC_PROFILE_VERSION);
-    if (header->version != ICC_PROFILE_VERSION)
+    if (header->version == 0)
         return damaged(profile, "its version is 0");
     if (header->machine != EM_X86_64)
         return fail(profile, "profile of an unsupported CPU (ELF machine %u)", header->machine);

@@ -12,7 +12,7 @@ runtime_objects = $(patsubst %,$(BUILD)/obj/runtime/%.o,$(1))
 
 RUNTIME_MODULE := image x86_64/module x86_64/meter
 RUNTIME_CORE := $(filter-out image,$(basename $(notdir $(wildcard runtime/*.c)))) \
-	x86_64/core x86_64/context x86_64/distance x86_64/hook_context
+	solve x86_64/core x86_64/context x86_64/distance x86_64/hook_context
 RUNTIME_EXECUTABLE := $(RUNTIME_MODULE) $(RUNTIME_CORE) hosts/executable hosts/libc hosts/hooks
 RUNTIME_SERVICES := hosts/services x86_64/note
 RUNTIME_FIRST := $(patsubst %,$(RUNTIME_LIB)/first-%.o,dynamic static bare shared)
@@ -23,6 +23,10 @@ RUNTIME_FILES := $(RUNTIME_FIRST) \
 all runtime: $(RUNTIME_FILES)
 
 $(BUILD)/obj/runtime/%.o: runtime/%.c
+	@mkdir -p $(@D)
+	$(CC) $(RUNTIME_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/runtime/%.o: format/%.c
 	@mkdir -p $(@D)
 	$(CC) $(RUNTIME_CFLAGS) -MMD -MP -c $< -o $@
 

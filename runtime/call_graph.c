@@ -1,7 +1,7 @@
 #include "runtime/call_graph.h"
 
+#include "runtime/locate.h"
 #include "runtime/process.h"
-#include "runtime/solve.h"
 
 static const IccUnit *unit_of(const Callee *callee)
 {
@@ -10,13 +10,13 @@ static const IccUnit *unit_of(const Callee *callee)
 
 static Callee *provide_callee(Calls *calls, CodeAddress address)
 {
-    const Place place = locate(address);
+    const IccPlace place = locate(address);
     if (!place.plan || place.node == ICC_OUTSIDE)
         return NULL;
     Callee wanted = {
         .module = address.module,
         .plan = (size_t)((const char *)place.plan - address.module->plans),
-        .function = function_of_block(icc_plan_unit(place.plan), (place.node - 1) / 2),
+        .function = icc_function_of_block(icc_plan_unit(place.plan), (place.node - 1) / 2),
     };
     Callee **link = &calls->callees[(wanted.plan / 8 + wanted.function) % CALLEE_LISTS];
     for (; *link; link = &(*link)->next)
@@ -37,10 +37,10 @@ static Pair *provide_pair(Calls *calls, const Callee *caller, const Callee *call
     return *link = duplicate(&lasting, &(Pair){.caller = caller, .callee = callee}, sizeof(Pair));
 }
 
-static bool is_same_function(Place place, const Callee *callee)
+static bool is_same_function(IccPlace place, const Callee *callee)
 {
     return callee && icc_plan_unit(place.plan) == unit_of(callee) &&
-           function_of_block(unit_of(callee), (place.node - 1) / 2) == callee->function;
+           icc_function_of_block(unit_of(callee), (place.node - 1) / 2) == callee->function;
 }
 
 static bool is_program_start(const Callee *callee)
@@ -52,7 +52,7 @@ static bool is_program_start(const Callee *callee)
 Site *add_site(Calls *calls, uintptr_t pc, uintptr_t return_address)
 {
     /* Followed code drops the frames that have ended, as soon as control comes back to it. */
-    const Place call = locate(code_address(return_address - 1));
+    const IccPlace call = locate(code_address(return_address - 1));
     const bool is_followed = call.is_original && call.plan->flags & ICC_PLAN_CALL_GRAPH;
     Site **list = site_list(calls, pc, return_address);
     Site site = {.pc = is_followed ? pc : -pc,

@@ -24,32 +24,33 @@ static void *make_room(Room *room, size_t size)
     return room->at;
 }
 
-/* Changes `counters`. */
-static int64_t count_module(const Module *module, uint64_t *counters, const PlacedStop *stops,
+static int64_t count_module(const Module *module, const uint64_t *counters, const IccStop *stops,
                             size_t stop_count)
 {
     static Room flows, surplus, corrections;
     int64_t total = 0;
     EACH_PLAN(plan, module) {
         const IccUnit *unit = icc_plan_unit(plan);
-        Solution solution = {
+        IccSolution solution = {
             .flows = make_room(&flows, icc_arc_count(unit) * sizeof(int64_t)),
             .surplus = make_room(&surplus, unit->node_count * sizeof(int64_t)),
             .corrections = make_room(&corrections, stop_count * sizeof(IccCorrection)),
         };
+        const IccEvidence evidence = {counters + first_counter(module, plan), stops, stop_count,
+                                      INT64_MAX};
         if (solution.flows && solution.surplus && solution.corrections &&
-            solve(plan, counters + first_counter(module, plan), stops, stop_count, &solution))
+            icc_solve(plan, &evidence, &solution))
             total += unit_total(module, unit, &solution);
     }
     return total;
 }
 
-static const PlacedStop *place(const Stop *stops, size_t count)
+static const IccStop *place(const Stop *stops, size_t count)
 {
     static Room room;
-    PlacedStop *placed = make_room(&room, count * sizeof *placed);
+    IccStop *placed = make_room(&room, count * sizeof *placed);
     for (size_t i = 0; placed && i < count; i++)
-        placed[i] = (PlacedStop){locate(stops[i].address), &stops[i]};
+        placed[i] = (IccStop){locate(stops[i].address), stops[i].count};
     return placed;
 }
 
@@ -59,7 +60,7 @@ static int64_t count_still_slot(const Slot *slot)
     static Room copy;
     if (is_in_every_plan(ICC_PLAN_TOTAL))
         return running_total(slot, false);
-    const PlacedStop *stops = place(slot->stops, slot->stop_count);
+    const IccStop *stops = place(slot->stops, slot->stop_count);
     int64_t total = 0;
     EACH_MODULE(module) {
         uint64_t *counters = make_room(&copy, module->image.counter_bytes);
@@ -93,7 +94,7 @@ void restart_count(Slot *slot, int64_t count)
 static int64_t count_halted_slot(Slot *slot, Arena *scratch)
 {
     const Capture capture = capture_slot(slot, scratch);
-    const PlacedStop *stops = place(capture.stops, capture.stop_count);
+    const IccStop *stops = place(capture.stops, capture.stop_count);
     int64_t total = 0;
     for (const Module *module = modules; stops && module; module = module->next)
         total += count_module(module, module->captured, stops, capture.stop_count);

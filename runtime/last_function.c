@@ -1,18 +1,18 @@
 #include "runtime/last_function.h"
 
-static bool is_instruction(Place place)
+static bool is_instruction(IccPlace place)
 {
     return place.plan &&
            place.instruction < icc_table_size(icc_plan_unit(place.plan), ICC_INSTRUCTIONS);
 }
 
-static void add_caller(LastFunction *last, Place place, bool is_confirmed)
+static void add_caller(LastFunction *last, IccPlace place, bool is_confirmed)
 {
-    const uint32_t block = block_of_instruction(icc_plan_unit(place.plan), place.instruction);
+    const uint32_t block = icc_block_of_instruction(icc_plan_unit(place.plan), place.instruction);
     last->callers[last->count++] = (Caller){place.plan, block, is_confirmed};
 }
 
-static bool is_call(Place place)
+static bool is_call(IccPlace place)
 {
     if (!is_instruction(place) || !place.is_original)
         return false;
@@ -22,7 +22,7 @@ static bool is_call(Place place)
 
 void find_callers(LastFunction *last, const Ending *ending)
 {
-    const Place here = locate(code_address(ending->pc));
+    const IccPlace here = locate(code_address(ending->pc));
     if (is_instruction(here)) {
         add_caller(last, here, true);
         return;
@@ -30,7 +30,7 @@ void find_callers(LastFunction *last, const Ending *ending)
     uintptr_t stack[2048];
     const size_t words = peek(stack, ending->sp, sizeof stack) / sizeof *stack;
     for (size_t i = 0; i < words && last->count < COUNT_OF(last->callers); i++) {
-        const Place place = locate(code_address(stack[i] - 1));
+        const IccPlace place = locate(code_address(stack[i] - 1));
         if (is_call(place))
             add_caller(last, place, false);
     }
@@ -66,7 +66,7 @@ const char *last_function_label(const LastFunction *last)
             const IccUnit *unit = icc_plan_unit(last->callers[i].plan);
             const IccFunction *functions = icc_table(unit, ICC_FUNCTIONS);
             return icc_string(unit,
-                              functions[function_of_block(unit, last->callers[i].block)].label);
+                              functions[icc_function_of_block(unit, last->callers[i].block)].label);
         }
     return NULL;
 }

@@ -3,8 +3,8 @@
 #ifndef ICC_RUNTIME_LAST_FUNCTION_H
 #define ICC_RUNTIME_LAST_FUNCTION_H
 
+#include "runtime/locate.h"
 #include "runtime/report.h"
-#include "runtime/solve.h"
 
 typedef struct {
     const IccPlan *plan;

@@ -1,6 +1,6 @@
 #include "runtime/meter.h"
 
-#include "runtime/solve.h"
+#include "runtime/locate.h"
 
 int64_t running_total(const Slot *slot, bool rests)
 {
@@ -42,25 +42,17 @@ static bool keeps_total(CodeAddress address)
     return address.module && address.module->flags_of_any_plan & ICC_PLAN_TOTAL;
 }
 
-static const IccLag *find_lag(CodeAddress address, Place *place)
+static const IccLag *find_lag(CodeAddress address, IccPlace *place)
 {
-    *place = keeps_total(address) ? locate(address) : (Place){0};
+    *place = keeps_total(address) ? locate(address) : (IccPlace){0};
     if (!place->plan || !place->plan->lags.count)
         return NULL;
     return (const IccLag *)icc_plan_table(place->plan, place->plan->lags) + place->span;
 }
 
-static const IccStride *stride_at(Place place)
-{
-    const IccStride *stride = icc_plan_table(place.plan, place.plan->strides);
-    while (place.span - stride->first_span >= stride->span_count)
-        stride++;
-    return stride;
-}
-
 int64_t lag_at(const Slot *slot, CodeAddress address, const Registers *registers)
 {
-    Place place;
+    IccPlace place;
     const IccLag *lag = find_lag(address, &place);
     if (!lag)
         return 0;
@@ -78,7 +70,7 @@ int64_t lag_at(const Slot *slot, CodeAddress address, const Registers *registers
 
 bool has_returned_at(CodeAddress address)
 {
-    Place place;
+    IccPlace place;
     const IccLag *lag = find_lag(address, &place);
     return lag && lag->has_returned;
 }
@@ -90,7 +82,7 @@ volatile uint64_t *mark_at(const Slot *slot, CodeAddress address)
 
 void correct_mark(const Slot *slot, CodeAddress address, const Registers *registers)
 {
-    Place place;
+    IccPlace place;
     const IccLag *lag = slot ? find_lag(address, &place) : NULL;
     if (!lag || !lag->owes_trips)
         return;

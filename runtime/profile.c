@@ -58,7 +58,8 @@ void write_thread(Output *out, const Slot *slot, const char name[THREAD_NAME_BYT
     write_record(out, ICC_RECORD_THREAD, &record, sizeof record, NULL);
 }
 
-void write_counts(Output *out, uint32_t unit_number, const IccUnit *unit, const Solution *solution)
+void write_counts(Output *out, uint32_t unit_number, const IccUnit *unit,
+                  const IccSolution *solution)
 {
     IccCountsRecord record = {.unit = unit_number, .correction_count = solution->correction_count};
     for (uint32_t arc = 0; arc < icc_arc_count(unit); arc++)

@@ -16,8 +16,9 @@
 typedef struct {
     Arena arena;
     Tally tally;
-    Solution solution;
+    IccSolution solution;
     LastFunction last_function;
+    int64_t most_trips;
     Output *profile; /* NULL if none is being written */
 } Report;
 
@@ -45,9 +46,9 @@ static bool allocate_workspace(Report *report)
 }
 
 /* Also makes room for their corrections. */
-static const PlacedStop *place_stops(Report *report, Capture *capture)
+static const IccStop *place_stops(Report *report, Capture *capture)
 {
-    PlacedStop *stops = allocate(&report->arena, capture->stop_count * sizeof *stops);
+    IccStop *stops = allocate(&report->arena, capture->stop_count * sizeof *stops);
     report->solution.corrections =
         allocate(&report->arena, capture->stop_count * sizeof(IccCorrection));
     if (!stops || !report->solution.corrections) {
@@ -55,7 +56,7 @@ static const PlacedStop *place_stops(Report *report, Capture *capture)
         capture->stop_count = 0;
     }
     for (size_t i = 0; i < capture->stop_count; i++)
-        stops[i] = (PlacedStop){locate(capture->stops[i].address), &capture->stops[i]};
+        stops[i] = (IccStop){locate(capture->stops[i].address), capture->stops[i].count};
     return stops;
 }
 
@@ -87,7 +88,7 @@ static void check_running_total(const Slot *slot, int64_t count)
 static void count_slot(Report *report, Slot *slot)
 {
     Capture capture = capture_slot(slot, &report->arena);
-    const PlacedStop *stops = place_stops(report, &capture);
+    const IccStop *stops = place_stops(report, &capture);
     const bool is_reporter = slot == known_slot();
     Count *functions = report->tally.functions;
     const int64_t earlier_total = report->tally.total;
@@ -97,8 +98,9 @@ static void count_slot(Report *report, Slot *slot)
     EACH_MODULE(module)
         EACH_PLAN(plan, module) {
             const IccUnit *unit = icc_plan_unit(plan);
-            uint64_t *counters = module->captured + first_counter(module, plan);
-            if (solve(plan, counters, stops, capture.stop_count, &report->solution)) {
+            const IccEvidence evidence = {module->captured + first_counter(module, plan), stops,
+                                          capture.stop_count, report->most_trips};
+            if (icc_solve(plan, &evidence, &report->solution)) {
                 if (!has_begun)
                     begin_thread(report, slot, &capture);
                 has_begun = true;
@@ -160,12 +162,20 @@ static bool is_fatal(const Ending *ending)
     return ending->kind == ICC_ENDING_SIGNAL || ending->kind == ICC_ENDING_LIMIT;
 }
 
+static int64_t most_trips(void)
+{
+    enum {
+        MOST_PER_NANOSECOND = 16
+    };
+    return MOST_PER_NANOSECOND * (nanoseconds(CLOCK_PROCESS_CPUTIME_ID) + SECOND);
+}
+
 static void make_report(const void *argument)
 {
     const Ending *ending = argument;
     const SignalSet pending = pending_signals();
-    Report report = {0};
     halt_threads();
+    Report report = {.most_trips = most_trips()};
     settle_modules();
     if (has_unseen_handler())
         raise_doubt(DOUBT_UNSEEN_HANDLER);

@@ -150,27 +150,41 @@ static CodeAddress resting_place(const ucontext_t *context)
     return address.module && is_restarting(context) ? (CodeAddress){0} : address;
 }
 
+/* A word that the interrupted loop relies on, and that the handler's loops may overwrite. */
 typedef struct {
-    const volatile uint64_t *place; /* as mark_at() gives it */
+    const volatile uint64_t *place;
     uint64_t value;
-} SavedMark;
+} SavedWord;
 
-static SavedMark leave_graph(Slot *slot, const ucontext_t *context)
+typedef struct {
+    SavedWord entry, mark;
+} SavedLoop;
+
+static SavedWord save_word(const volatile uint64_t *place)
+{
+    return (SavedWord){place, place ? *place : 0};
+}
+
+static void restore_word(volatile uint64_t *place, SavedWord saved)
+{
+    if (place && place == saved.place)
+        *place = saved.value;
+}
+
+static SavedLoop leave_graph(Slot *slot, const ucontext_t *context)
 {
     const CodeAddress address = resting_place(context);
     const Registers registers = context_registers(context);
     add_stop(slot, address, &registers, 1);
-    const volatile uint64_t *mark = mark_at(slot, address);
-    return (SavedMark){mark, mark ? *mark : 0};
+    return (SavedLoop){save_word(loop_entry_at(slot, address)), save_word(mark_at(slot, address))};
 }
 
-static void enter_graph(Slot *slot, const ucontext_t *context, SavedMark saved)
+static void enter_graph(Slot *slot, const ucontext_t *context, SavedLoop saved)
 {
     const CodeAddress address = resting_place(context);
     const Registers registers = context_registers(context);
-    volatile uint64_t *mark = mark_at(slot, address);
-    if (mark && mark == saved.place)
-        *mark = saved.value;
+    restore_word(loop_entry_at(slot, address), saved.entry);
+    restore_word(mark_at(slot, address), saved.mark);
     correct_mark(slot, address, &registers);
     add_stop(slot, address, &registers, -1);
 }
@@ -250,7 +264,7 @@ void handle_signal(int number, siginfo_t *info, ucontext_t *context, SignalSet m
     Slot *slot = known_slot();
     ucontext_t *interrupted = outermost_context(context);
     leave_hook(interrupted, number == SIGSEGV && info->si_code > 0);
-    const SavedMark mark = leave_graph(slot, interrupted);
+    const SavedLoop loop = leave_graph(slot, interrupted);
     const Interruption interruption = begin_handler(slot, interrupted, context);
     if (number == HALT_SIGNAL && is_halt_request(info)) {
         halt_until_released(slot);
@@ -262,7 +276,7 @@ void handle_signal(int number, siginfo_t *info, ucontext_t *context, SignalSet m
     interrupted = outermost_context(context);
     slot = slot ? known_slot() : NULL;
     end_handler(slot, &interruption);
-    enter_graph(slot, interrupted, mark);
+    enter_graph(slot, interrupted, loop);
     resume_return(slot, interrupted, &interruption);
     if (code_address(context_pc(context)).module)
         refresh_bump(context);

@@ -2,6 +2,7 @@
 
 #include "runtime/call_graph.h"
 #include "runtime/count.h"
+#include "runtime/locate.h"
 #include "runtime/process.h"
 #include "runtime/shadows.h"
 
@@ -250,6 +251,30 @@ static Stop *find_stop(Slot *slot, CodeAddress address)
     return &slot->stops[slot->stop_count++];
 }
 
+static volatile uint64_t *words_of(const Slot *slot, const Module *module, const IccPlan *plan)
+{
+    return (uint64_t *)(module->image.counters + slot->distance) + first_counter(module, plan);
+}
+
+volatile uint64_t *loop_entry_at(const Slot *slot, CodeAddress address)
+{
+    const IccPlace place = slot ? locate(address) : (IccPlace){0};
+    const IccStride *stride = stride_at(place);
+    return stride ? words_of(slot, address.module, place.plan) + stride->entry : NULL;
+}
+
+static void settle_loop(const Slot *slot, CodeAddress address, const Registers *registers,
+                        int64_t count)
+{
+    const IccPlace place = locate(address);
+    const IccStride *stride = stride_at(place);
+    if (!stride)
+        return;
+    volatile uint64_t *words = words_of(slot, address.module, place.plan);
+    const uint64_t start = stride->holds_distance ? 0 : words[stride->entry];
+    words[stride->counter] += (uint64_t)count * (registers->at[stride->general_register] - start);
+}
+
 void add_stop(Slot *slot, CodeAddress address, const Registers *registers, int64_t count)
 {
     if (!slot || !address.module)
@@ -258,17 +283,13 @@ void add_stop(Slot *slot, CodeAddress address, const Registers *registers, int64
     const int64_t lag = lag_at(slot, address, registers);
     if (lag)
         meter_of(slot, address.module)->lanes[0] += count * lag;
+    settle_loop(slot, address, registers, count);
     Stop *stop = find_stop(slot, address);
     if (!stop) {
         raise_doubt(DOUBT_NO_MEMORY);
         return;
     }
     stop->count += count;
-    bool is_void = stop->count == 0;
-    for (unsigned i = 0; i < GENERAL_REGISTERS; i++) {
-        stop->registers[i] += (uint64_t)count * registers->at[i];
-        is_void &= stop->registers[i] == 0;
-    }
-    if (is_void)
+    if (stop->count == 0)
         *stop = slot->stops[--slot->stop_count];
 }

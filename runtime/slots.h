@@ -17,7 +17,6 @@ enum {
 typedef struct {
     CodeAddress address;
     int64_t count;
-    uint64_t registers[GENERAL_REGISTERS]; /* summed in the same way: see IccStride */
 } Stop;
 
 typedef enum {
@@ -82,6 +81,9 @@ bool has_thread(Slot *slot);
 
 /* Also keeps the running total true. */
 void add_stop(Slot *slot, CodeAddress address, const Registers *registers, int64_t count);
+
+/* The word that IccStride.entry names at an address, or NULL. */
+volatile uint64_t *loop_entry_at(const Slot *slot, CodeAddress address);
 
 /* The sigaltstack system call, as it would be without the runtime's own stack. */
 long change_signal_stack(const stack_t *wanted, stack_t *old);

@@ -95,6 +95,9 @@ static void put_ending(Output *out, const Ending *ending, const char *function)
         put(out, "icc: stopped by ICC_LIMIT with status ");
         put_number(out, (uint64_t)ending->code);
         break;
+    case ICC_ENDING_RUNNING:
+    case ICC_ENDING_UNSEEN:
+        break;
     }
     if (function) {
         put(out, " in ");

@@ -40,7 +40,7 @@ static int64_t instructions_in(const Module *module, const IccUnit *unit, uint32
 
 static Count *owner_of_block(Count *functions, const IccUnit *unit, uint32_t block)
 {
-    const uint32_t index = function_of_block(unit, block);
+    const uint32_t index = icc_function_of_block(unit, block);
     const IccFunction *function = (const IccFunction *)icc_table(unit, ICC_FUNCTIONS) + index;
     functions[index].label = icc_string(unit, function->label ? function->label : function->name);
     return &functions[index];
@@ -87,7 +87,7 @@ static void tally_calls(Tally *tally, const IccUnit *unit, const int64_t *flows)
 }
 
 void tally_unit(Tally *tally, Count *functions, const Module *module, const IccUnit *unit,
-                const Solution *solution)
+                const IccSolution *solution)
 {
     const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
     for (uint32_t i = 0; i < icc_table_size(unit, ICC_BLOCKS); i++)
@@ -98,7 +98,7 @@ void tally_unit(Tally *tally, Count *functions, const Module *module, const IccU
                                                                   blocks[i].instruction_count));
     for (uint32_t i = 0; i < solution->correction_count; i++) {
         const IccCorrection *correction = &solution->corrections[i];
-        const uint32_t block = block_of_instruction(unit, correction->first_instruction);
+        const uint32_t block = icc_block_of_instruction(unit, correction->first_instruction);
         add_instructions(tally, owner_of_block(functions, unit, block),
                          correction->change * instructions_in(module, unit,
                                                               correction->first_instruction,
@@ -108,7 +108,7 @@ void tally_unit(Tally *tally, Count *functions, const Module *module, const IccU
     tally_calls(tally, unit, solution->flows);
 }
 
-int64_t unit_total(const Module *module, const IccUnit *unit, const Solution *solution)
+int64_t unit_total(const Module *module, const IccUnit *unit, const IccSolution *solution)
 {
     const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
     int64_t total = 0;

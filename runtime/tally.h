@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_TALLY_H
 #define ICC_RUNTIME_TALLY_H
 
-#include "runtime/solve.h"
+#include "runtime/locate.h"
 
 typedef struct {
     const char *name; /* of callees only: the symbol */
@@ -24,10 +24,10 @@ bool start_tally(Tally *tally, Arena *arena);
 
 /* `functions` is the unit's part of the tally's. */
 void tally_unit(Tally *tally, Count *functions, const Module *module, const IccUnit *unit,
-                const Solution *solution);
+                const IccSolution *solution);
 
 /* The instructions alone. */
-int64_t unit_total(const Module *module, const IccUnit *unit, const Solution *solution);
+int64_t unit_total(const Module *module, const IccUnit *unit, const IccSolution *solution);
 
 /* Leaves calls only on the callees that no unit defines. */
 void drop_counted_callees(Tally *tally);

@@ -28,7 +28,7 @@ bumps_in() {
     cp "$PROGRAMS/boundaries/placements.c" course.c
     for compiler in gcc clang; do
         check_course "$compiler" -O2
-        (($(objdump -d "$WRAPPED/course.o" | grep -c 'sub *%r.*,%gs') >= 2))
+        (($(objdump -d "$WRAPPED/course.o" | grep -c 'sub *%gs') >= 2))
         assert_matches "$(objdump -h "$WRAPPED/course.o")" ' \.text [^*]*\*\*6'
         # Its entry follows from its callers.
         (($(bumps_in leaf) < $(objdump --disassemble=leaf "$PLAIN/course.o" | grep -cw ret)))

@@ -50,12 +50,23 @@ static const char *register_name(uint32_t number)
     return ZydisRegisterGetString((ZydisRegister)(ZYDIS_REGISTER_RAX + number));
 }
 
-/* Names a scratch register outside `spared`: a dead one, or else one that it has saved. */
-static const char *borrow_register(const Site *site, RegisterSet spared)
+/* A register outside `spared`: a dead one if there is any. */
+static const char *scratch_register(const Site *site, RegisterSet spared)
 {
     const RegisterSet allowed = SCRATCH_REGISTERS & ~spared, dead = allowed & ~site->live;
-    const char *name = register_name((uint32_t)__builtin_ctz(dead ? dead : allowed));
-    if (!dead) {
+    return register_name((uint32_t)__builtin_ctz(dead ? dead : allowed));
+}
+
+static bool has_dead_register(const Site *site, RegisterSet spared)
+{
+    return SCRATCH_REGISTERS & ~spared & ~site->live;
+}
+
+/* Names scratch_register(), and saves it if it is live. */
+static const char *borrow_register(const Site *site, RegisterSet spared)
+{
+    const char *name = scratch_register(site, spared);
+    if (!has_dead_register(site, spared)) {
         grow_stack(site, RED_ZONE);
         buffer_format(site->out, "pushq %%%s\n", name);
         describe_stack_growth(site, 8);
@@ -65,10 +76,9 @@ static const char *borrow_register(const Site *site, RegisterSet spared)
 
 static void give_register_back(const Site *site, RegisterSet spared)
 {
-    const RegisterSet allowed = SCRATCH_REGISTERS & ~spared;
-    if (allowed & ~site->live)
+    if (has_dead_register(site, spared))
         return;
-    buffer_format(site->out, "popq %%%s\n", register_name((uint32_t)__builtin_ctz(allowed)));
+    buffer_format(site->out, "popq %%%s\n", scratch_register(site, spared));
     describe_stack_growth(site, -8);
     grow_stack(site, -RED_ZONE);
 }
@@ -95,10 +105,40 @@ static void end_bump(const Site *site)
         give_register_back(site, 0);
 }
 
-static void emit_transfer(Buffer *out, RegisterSet from, bool adds, const char *counter)
+static void emit_loop_entry(Buffer *out, const IccStride *stride, const char *entry)
 {
-    buffer_format(out, "%s %%%s, %%gs:%s(%%rip)\n", adds ? "addq" : "subq",
-                  register_name((uint32_t)__builtin_ctz(from)), counter);
+    buffer_format(out, "movq %%%s, %%gs:%s(%%rip)\n", register_name(stride->general_register),
+                  entry);
+}
+
+static bool is_used_up(const Site *site, const IccStride *stride)
+{
+    return SCRATCH_REGISTERS & ~site->live & 1U << stride->general_register;
+}
+
+static bool measure_loop(const Site *site, const IccStride *stride, const char *entry)
+{
+    const char *own = register_name(stride->general_register), *distance = own;
+    if (!is_used_up(site, stride)) {
+        distance = borrow_register(site, 1U << stride->general_register);
+        buffer_format(site->out, "movq %%%s, %%%s\n", own, distance);
+    }
+    buffer_format(site->out, "subq %%gs:%s(%%rip), %%%s\n", entry, distance);
+    return distance == own;
+}
+
+static void count_loop(const Site *site, const IccStride *stride, const char *counter)
+{
+    buffer_format(site->out, "addq %%%s, %%gs:%s(%%rip)\n",
+                  is_used_up(site, stride) ? register_name(stride->general_register)
+                                           : scratch_register(site, 1U << stride->general_register),
+                  counter);
+}
+
+static void end_loop(const Site *site, const IccStride *stride)
+{
+    if (!is_used_up(site, stride))
+        give_register_back(site, 1U << stride->general_register);
 }
 
 static void emit_mark(Buffer *out, const IccStride *stride)
@@ -301,7 +341,10 @@ const Target x86_64_target = {
     .bump_cost = bump_cost,
     .begin_bump = begin_bump,
     .end_bump = end_bump,
-    .emit_transfer = emit_transfer,
+    .emit_loop_entry = emit_loop_entry,
+    .measure_loop = measure_loop,
+    .count_loop = count_loop,
+    .end_loop = end_loop,
     .emit_mark = emit_mark,
     .begin_payment = begin_payment,
     .end_payment = end_payment,
