@@ -14,9 +14,6 @@ enum {
     LARGEST_SHARE = 1 << 24,
 };
 
-/* So far from zero that no code moves a lane across. */
-static const int64_t FAR = (int64_t)1 << 58;
-
 static _Noreturn void end_process(int status)
 {
     for (;;)
@@ -60,7 +57,7 @@ static void give_share(const Slot *slot, int64_t share)
     int64_t lane_count = 0;
     for (const Shadow *shadow = slot->shadows; shadow; shadow = shadow->next)
         lane_count += shadow->live ? ICC_LANES : 0;
-    const int64_t lane = share >= lane_count && lane_count ? -(share / lane_count) : FAR;
+    const int64_t lane = share >= lane_count && lane_count ? -(share / lane_count) : FAR_FROM_ZERO;
     for (const Shadow *shadow = slot->shadows; shadow; shadow = shadow->next) {
         const uint64_t *live = live_counts(slot, shadow);
         if (!live)
@@ -75,7 +72,7 @@ static void give_share(const Slot *slot, int64_t share)
 
 static bool may_be_running(Slot *slot)
 {
-    if (slot->state == THREAD_ENDING && !is_borrowing_memory())
+    if (slot->state != THREAD_RUNNING && !is_borrowing_memory())
         return has_thread(slot);
     return slot->state != THREAD_GONE;
 }
@@ -85,7 +82,7 @@ static bool may_be_running(Slot *slot)
 bool renew_budget(const Slot *slot)
 {
     if (!settings.limit_text) {
-        give_share(slot, FAR);
+        give_share(slot, FAR_FROM_ZERO);
         return true;
     }
     int64_t left = settings.limit < INT64_MAX / 2 ? settings.limit : INT64_MAX / 2;
@@ -101,6 +98,6 @@ bool renew_budget(const Slot *slot)
 
 void stop_at_limit(uintptr_t pc)
 {
-    report(&(Ending){ICC_ENDING_LIMIT, STATUS_AT_LIMIT, pc, 0});
+    report((Ending){ICC_ENDING_LIMIT, STATUS_AT_LIMIT, pc, 0});
     end_process(STATUS_AT_LIMIT);
 }

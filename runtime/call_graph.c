@@ -1,5 +1,6 @@
 #include "runtime/call_graph.h"
 
+#include "runtime/doubts.h"
 #include "runtime/locate.h"
 #include "runtime/process.h"
 

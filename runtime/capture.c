@@ -1,6 +1,7 @@
 #include "runtime/capture.h"
 
 #include "runtime/call_graph.h"
+#include "runtime/doubts.h"
 #include "runtime/process.h"
 #include "runtime/signal_names.h"
 #include "runtime/signals.h"
@@ -12,15 +13,18 @@
 enum {
     PATIENCE = 2 * SECOND, /* for all threads together */
     ASK_AGAIN = 5 * MILLISECOND,
+    HALT_REQUEST = 0x1cc4a17,
 };
 
 /* Odd while threads are to stay halted. A halted thread copies it to its slot. */
 static _Atomic uint32_t halt_number;
 static int64_t patience_left;
+static bool is_gentle;
 
 bool is_halt_request(const siginfo_t *info)
 {
-    return info->si_code == SI_QUEUE && info->si_value.sival_ptr == &halt_number;
+    return (info->si_code == SI_QUEUE || info->si_code == SI_TIMER) &&
+           info->si_value.sival_int == HALT_REQUEST;
 }
 
 void halt_until_released(Slot *slot)
@@ -32,12 +36,32 @@ void halt_until_released(Slot *slot)
     }
 }
 
-static void ask_to_halt(const Slot *slot)
+/* A signal that is sent may catch the thread as it falls asleep, and make that call fail. A timer
+ * on the thread's own CPU time sends its signal only as the thread returns to its own code. */
+static bool set_halting_timer(Slot *slot)
+{
+    enum {
+        THREAD_CPU_CLOCK = 6 /* the kernel's CPUCLOCK_SCHED and CPUCLOCK_PERTHREAD_MASK */
+    };
+    const struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                                   .sigev_signo = HALT_SIGNAL,
+                                   .sigev_value.sival_int = HALT_REQUEST,
+                                   ._sigev_un._tid = slot->tid};
+    const int clock = (int)(~(unsigned)slot->tid << 3 | THREAD_CPU_CLOCK);
+    if (!slot->has_timer)
+        slot->has_timer = KERNEL(timer_create, clock, &event, &slot->timer) == 0;
+    const struct itimerspec soon = {.it_value.tv_nsec = 1};
+    return slot->has_timer && KERNEL(timer_settime, slot->timer, 0, &soon, NULL) == 0;
+}
+
+static void ask_to_halt(Slot *slot)
 {
     siginfo_t info = {.si_signo = HALT_SIGNAL, .si_code = SI_QUEUE};
-    info.si_value.sival_ptr = (void *)&halt_number;
+    info.si_value.sival_int = HALT_REQUEST;
     intercept_signal(HALT_SIGNAL);
-    KERNEL(rt_tgsigqueueinfo, process_id(), slot->tid, HALT_SIGNAL, &info);
+    /* Some emulators have no such timers, or ones that never fire. */
+    if (!is_gentle || patience_left < PATIENCE / 2 || !set_halting_timer(slot))
+        KERNEL(rt_tgsigqueueinfo, process_id(), slot->tid, HALT_SIGNAL, &info);
 }
 
 static size_t read_thread_file(const Slot *slot, const char *name, char *text, size_t capacity)
@@ -64,8 +88,9 @@ static bool is_still(Slot *slot)
     return slot->halted_for == halt_number || slot->tid == thread_id() || !has_thread(slot);
 }
 
-void halt_threads(void)
+void halt_threads(bool gently)
 {
+    is_gentle = gently;
     halt_number += 1 + halt_number % 2; /* it is odd already in a child forked during a report */
     patience_left = PATIENCE;
     EACH_SLOT(slot)
@@ -75,6 +100,11 @@ void halt_threads(void)
 
 void release_threads(void)
 {
+    EACH_SLOT(slot) {
+        if (slot->has_timer)
+            KERNEL(timer_delete, slot->timer);
+        slot->has_timer = false;
+    }
     halt_number++;
     wake(&halt_number, INT_MAX);
 }

@@ -12,8 +12,9 @@ typedef struct {
 } Capture;
 
 /* Asks the other threads that are running to halt. Blocked ones are left in peace: a signal would
- * make their system call fail. */
-void halt_threads(void);
+ * make their system call fail. Asking `gently` takes a tick of the kernel's clock, and makes none
+ * fail either. */
+void halt_threads(bool gently);
 void release_threads(void);
 
 Capture capture_slot(Slot *slot, Arena *scratch);

@@ -1,6 +1,7 @@
 #include "runtime/count.h"
 
 #include "runtime/capture.h"
+#include "runtime/doubts.h"
 #include "runtime/meter.h"
 #include "runtime/process.h"
 #include "runtime/tally.h"
@@ -111,7 +112,7 @@ int64_t process_instructions(void)
         has_room &= module->captured != NULL;
     }
     if (has_room) {
-        halt_threads();
+        halt_threads(true);
         EACH_SLOT(slot)
             if (slot->thread_count)
                 total += count_halted_slot(slot, &scratch);

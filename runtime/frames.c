@@ -1,5 +1,6 @@
 #include "runtime/frames.h"
 
+#include "runtime/doubts.h"
 #include "runtime/process.h"
 
 #include <sys/mman.h>

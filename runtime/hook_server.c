@@ -6,6 +6,7 @@
 #include "runtime/budget.h"
 #include "runtime/call_graph.h"
 #include "runtime/process.h"
+#include "runtime/stops.h"
 
 __asm__(".pushsection .text\n.globl hook_server_start\n.hidden hook_server_start\n"
         "hook_server_start:\n.popsection");

@@ -6,8 +6,9 @@ extern char __icc_counters[], __icc_counters_end[];
 extern const char __icc_total[], hooks_start[], hooks_end[], hook_return[];
 extern const HookStage hook_stages[];
 extern uintptr_t hook_server;
-extern uint8_t link_with_icc_wrap_gate;
-extern intptr_t known_thread_flag;
+extern uint8_t link_with_icc_wrap_gate, routes_calls;
+extern HandlerCall call_handler;
+extern intptr_t thread_id_place;
 extern char __icc_header_is_used __attribute__((weak));
 
 /* Filled by code: nothing applies relocations in a static PIE without libc. */
@@ -24,11 +25,13 @@ Image *own_image(void)
     image->hook = (uintptr_t)__icc_syscall;
     image->hook_end = (uintptr_t)system_call_hook_end;
     image->gate = &link_with_icc_wrap_gate;
-    image->known_thread_flag = &known_thread_flag;
+    image->thread_id_place = &thread_id_place;
     image->meter = __icc_total;
     image->hook_code = (HookCode){(uintptr_t)hooks_start, (uintptr_t)hooks_end,
                                   (uintptr_t)hook_return, hook_stages};
     image->hook_server = &hook_server;
     image->uses_header = &__icc_header_is_used != NULL;
+    image->routes_calls = &routes_calls;
+    image->call_handler = call_handler;
     return image;
 }

@@ -4,6 +4,8 @@
 
 #include "runtime/system.h"
 
+#include <signal.h>
+
 typedef struct Module Module;
 
 /* How far a hook of meter.S has come, from `offset` to the next stage's. */
@@ -19,6 +21,9 @@ typedef struct {
     const HookStage *stages;
 } HookCode;
 
+/* Calls a signal's handler from a frame that an unwinder takes for the kernel's own call. */
+typedef void HandlerCall(int number, siginfo_t *info, ucontext_t *context, uintptr_t handler);
+
 /* One loading of a module. It lies in the module's own memory. */
 typedef struct {
     const char *plans;
@@ -27,8 +32,9 @@ typedef struct {
     size_t counter_bytes; /* whole pages */
     uintptr_t hook, hook_end;
     volatile uint8_t *gate;
-    /* If not 0, the place, from the thread pointer, of a byte that lets a thread pass the gate. */
-    volatile intptr_t *known_thread_flag;
+    /* If not 0, where libc keeps a thread's id, from the thread pointer. A thread that has passed
+     * the gate once is known by it, and passes quickly. */
+    volatile intptr_t *thread_id_place;
     const void *meter;
     HookCode hook_code;
     volatile uintptr_t *hook_server; /* 0 until the core has the module */
@@ -37,6 +43,10 @@ typedef struct {
     /* Filled by the core. */
     Module *module;
     uint64_t stamp; /* differs from whatever lies here once the module is unloaded */
+
+    /* A library that was built by version 0.1.0 ends here. */
+    volatile uint8_t *routes_calls; /* whether system calls in its code go to the core */
+    HandlerCall *call_handler;
 } Image;
 
 typedef struct {
@@ -56,8 +66,9 @@ typedef struct {
 /* The module that this code is linked into. */
 Image *own_image(void);
 
-/* Each kind of module defines these for module.S. The second is true if it made the call. */
-void module_enter(void);
+/* Each kind of module defines these for module.S. `stack` points to the gate's return address.
+ * The second is true if it made the call. */
+void module_enter(const uintptr_t *stack);
 bool module_system_call(SystemCall *call);
 
 /* Each kind defines this too, for <icc.h>. */

@@ -25,6 +25,18 @@ int64_t captured_total(void)
     return count;
 }
 
+void idle_meters(const Slot *slot, const Module *module)
+{
+    for (const Shadow *shadow = slot->shadows; shadow; shadow = shadow->next) {
+        if (!shadow->live || (module && shadow->module != module))
+            continue;
+        Meter *meter = meter_in(shadow->live, shadow->module);
+        for (size_t i = 0; i < ICC_LANES; i++)
+            meter->lanes[i] -= FAR_FROM_ZERO;
+        meter->bias += ICC_LANES * FAR_FROM_ZERO;
+    }
+}
+
 void wait_for_meter_readers(void)
 {
     /* A signal handler may have taken a reader away for good. */

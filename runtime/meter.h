@@ -8,6 +8,9 @@
 
 #include <stdatomic.h>
 
+/* So far from zero that no code moves a lane across. */
+#define FAR_FROM_ZERO ((int64_t)1 << 58)
+
 struct Meter {
     volatile int64_t lanes[ICC_LANES];
     volatile int64_t bias; /* to add to the lanes, which a budget keeps below zero */
@@ -107,6 +110,9 @@ int64_t running_total(const Slot *slot, bool rests);
 
 /* The same for the counts that capture_slot() has taken. */
 int64_t captured_total(void);
+
+/* Keeps a budget's checks from calling a core that is asleep. `module` may be NULL, for all. */
+void idle_meters(const Slot *slot, const Module *module);
 
 /* Waits for each thread that may not have seen a library start to close. */
 void wait_for_meter_readers(void);

@@ -1,13 +1,8 @@
 #include "runtime/modules.h"
 
-#include "runtime/budget.h"
-#include "runtime/hook_server.h"
+#include "runtime/doubts.h"
 #include "runtime/process.h"
 #include "runtime/settings.h"
-#include "runtime/shadows.h"
-
-#include <sys/mman.h>
-#include <time.h>
 
 Module *_Atomic modules;
 uint64_t closing_count;
@@ -17,6 +12,11 @@ static const IccPlan *skip_padding(const char *next, const char *end)
     while (next < end && *(const uint64_t *)next == 0)
         next += sizeof(uint64_t);
     return next < end ? (const IccPlan *)next : NULL;
+}
+
+const IccPlan *first_plan_of(const Image *image)
+{
+    return skip_padding(image->plans, image->plans + image->plan_bytes);
 }
 
 const IccPlan *next_plan(const Module *module, const IccPlan *previous)
@@ -39,34 +39,18 @@ size_t first_counter(const Module *module, const IccPlan *plan)
 
 bool is_mapped(const Module *module)
 {
-    if (module->state != MODULE_CLOSING)
+    if (module->state != MODULE_CLOSING || !module->counts_at_close)
         return module->state == MODULE_LOADED;
     uint64_t stamp = 0;
     peek(&stamp, (uintptr_t)&module->live_image->stamp, sizeof stamp);
     return stamp == module->image.stamp;
 }
 
-void settle_modules(void)
+static bool is_same_library(const Module *module, const Image *image, const char *path)
 {
-    EACH_MODULE(module) {
-        if (module->state != MODULE_CLOSING || is_mapped(module))
-            continue;
-        retire_shadows(module);
-        module->state = MODULE_GONE;
-        if (module->ran_after_close)
-            raise_doubt(DOUBT_RAN_AFTER_CLOSE);
-    }
-}
-
-static Module *earlier_loading(const Image *image, const char *path)
-{
-    EACH_MODULE(module)
-        if (module->state == MODULE_GONE && module->image.plan_bytes == image->plan_bytes &&
-            module->image.counter_bytes == image->counter_bytes &&
-            strcmp(module->path, path) == 0 &&
-            memcmp(module->plans, image->plans, image->plan_bytes) == 0)
-            return module;
-    return NULL;
+    return module->image.plan_bytes == image->plan_bytes &&
+           module->image.counter_bytes == image->counter_bytes && strcmp(module->path, path) == 0 &&
+           memcmp(module->plans, image->plans, image->plan_bytes) == 0;
 }
 
 static Module *new_module(const Image *image, const char *path, bool is_executable)
@@ -87,109 +71,21 @@ static Module *new_module(const Image *image, const char *path, bool is_executab
     return module;
 }
 
-/* Only anonymous memory can be wiped, and a linker script may leave the counters in the file. */
-static void wipe_on_fork(const Image *image)
+Module *provide_module(const Image *image, const char *path, bool is_executable)
 {
-    const size_t size = image->counter_bytes;
-    if (KERNEL(madvise, image->counters, size, MADV_WIPEONFORK) == 0)
-        return;
-    const long copy =
-        KERNEL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy < 0)
-        return;
-    memcpy((void *)copy, image->counters, size);
-    if (KERNEL(madvise, copy, size, MADV_WIPEONFORK) < 0 ||
-        KERNEL(mremap, copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, image->counters) < 0)
-        KERNEL(munmap, copy, size);
-}
-
-static void load(Module *module, Image *image)
-{
-    image->module = module;
-    image->stamp = ~(uint64_t)nanoseconds(CLOCK_MONOTONIC);
-    module->image = *image;
-    module->live_image = image;
-    module->ran_after_close = false;
-    wipe_on_fork(image);
-    const bool in_every_slot = add_shadows(module);
-    module->state = MODULE_LOADED;
-    check_limit_setting();
-    if (read_meter(image->meter) && is_in_any_plan(ICC_PLAN_CALL_GRAPH))
-        raise_doubt(DOUBT_EARLY_CALLS);
-    *image->hook_server = (uintptr_t)serve_hook;
-    /* Otherwise the gate stops every call, to move the threads whose slots had no room. */
-    if (in_every_slot) {
-        *image->known_thread_flag = host.known_thread_flag;
-        *image->gate = host.is_plain;
+    EACH_MODULE(module) {
+        if (module->state != MODULE_GONE)
+            continue;
+        if (is_same_library(module, image, path))
+            return module;
+        /* Nothing of it was kept, and nothing will be reported. */
+        if (!module->image.plan_bytes && !settings.wants_report) {
+            module->plans = image->plans;
+            module->code_is_measured = false;
+            return module;
+        }
     }
-}
-
-static void add_module(Image *image, const char *path, bool is_executable)
-{
-    if (!core_is_started() || !skip_padding(image->plans, image->plans + image->plan_bytes))
-        return;
-    const SignalSet mask = lock_core();
-    if (!image->module) {
-        settle_modules();
-        Module *module = earlier_loading(image, path);
-        if (!module)
-            module = new_module(image, path, is_executable);
-        if (module)
-            load(module, image);
-        else
-            raise_doubt(DOUBT_NO_MEMORY);
-    }
-    unlock_core(mask);
-}
-
-void add_executable(Image *image)
-{
-    add_module(image, settings.program, true);
-}
-
-void add_library(Image *image, const char *path)
-{
-    add_module(image, path, false);
-}
-
-static bool make_room_for_closing(Module *module)
-{
-    if (module->counts_at_close)
-        return true;
-    const char *plans = duplicate(&lasting, module->plans, module->image.plan_bytes);
-    if (!plans)
-        return false;
-    module->plans = plans;
-    module->counts_at_close = allocate(&lasting, module->image.counter_bytes);
-    return module->counts_at_close != NULL;
-}
-
-void close_library(Image *image)
-{
-    Module *module = image->module;
-    if (!module)
-        return;
-    const SignalSet mask = lock_core();
-    if (make_room_for_closing(module)) {
-        memcpy(module->counts_at_close, image->counters, image->counter_bytes);
-        module->state = MODULE_CLOSING;
-    } else {
-        raise_doubt(DOUBT_NO_MEMORY);
-        module->image.plan_bytes = 0;
-        module->state = MODULE_GONE;
-    }
-    closing_count++;
-    wait_for_meter_readers();
-    *image->known_thread_flag = 0;
-    *image->gate = 1;
-    unlock_core(mask);
-}
-
-void reset_modules(void)
-{
-    EACH_MODULE(module)
-        if (module->state == MODULE_CLOSING)
-            memset(module->counts_at_close, 0, module->image.counter_bytes);
+    return new_module(image, path, is_executable);
 }
 
 /* Left until it is needed, as it touches every plan. Threads that race here write the same. */

@@ -30,6 +30,8 @@ struct Module {
     uint32_t flags_of_any_plan, flags_of_every_plan; /* that has code */
     _Atomic bool code_is_measured;                   /* and so are the four above */
     uint32_t first_unit;                             /* in the profile being written */
+    bool is_in_live_file;
+    uint32_t live_number;
     uint64_t *captured; /* during a report: the counts of the thread in hand */
 };
 
@@ -42,15 +44,12 @@ extern uint64_t closing_count;
 #define EACH_PLAN(plan, module) \
     for (const IccPlan *(plan) = next_plan(module, NULL); (plan); (plan) = next_plan(module, plan))
 
-void add_executable(Image *image);
-void add_library(Image *image, const char *path);
-void close_library(Image *image);
-void reset_modules(void);
-
-/* Moves each closing module that has been unmapped on to MODULE_GONE. Needs the lock. */
-void settle_modules(void);
+/* The record for a loading: a new one or an earlier loading's, in MODULE_GONE. Needs the lock. */
+Module *provide_module(const Image *image, const char *path, bool is_executable);
 bool is_mapped(const Module *module);
 
+/* NULL if the image has none. */
+const IccPlan *first_plan_of(const Image *image);
 const IccPlan *next_plan(const Module *module, const IccPlan *previous);
 
 /* For one of the ICC_PLAN_ flags, over all modules. */

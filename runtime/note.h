@@ -3,6 +3,7 @@
 #define ICC_RUNTIME_NOTE_H
 
 #define CORE_NOTE_NAME "ICC"
-#define CORE_NOTE_VERSION 0x103 /* the note's type; changes with runtime/image.h */
+#define CORE_NOTE_VERSION \
+    0x103 /* the note's type; changes if runtime/image.h does more than grow */
 
 #endif

@@ -1,23 +1,79 @@
 #include "runtime/output.h"
 
 #include <errno.h>
+#include <linux/limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/stat.h>
 
-void flush(Output *out)
+enum {
+    POLL_MILLISECONDS = 50,
+    HURRIED_MILLISECONDS = 400
+};
+
+_Atomic bool is_in_a_hurry;
+
+static bool is_asked_to_end(void)
 {
-    if (out->file == NO_FILE)
-        out->error = ENAMETOOLONG;
-    for (size_t done = 0; done < out->used && !out->error;) {
-        const long written = KERNEL(write, out->file, out->buffer + done, out->used - done);
+    const SignalSet requests = signal_bit(SIGTERM) | signal_bit(SIGINT) | signal_bit(SIGHUP) |
+                               signal_bit(SIGQUIT) | signal_bit(SIGALRM);
+    return is_in_a_hurry || pending_signals() & requests;
+}
+
+/* Signals are blocked here, so a blocking write could outlast any attempt to end the program. */
+static bool wait_for_reader(const Output *out)
+{
+    struct pollfd request = {.fd = out->file, .events = POLLOUT};
+    for (int64_t waited = 0; KERNEL(poll, &request, 1, POLL_MILLISECONDS) == 0;) {
+        waited += POLL_MILLISECONDS;
+        if (waited >= out->patience || (waited >= HURRIED_MILLISECONDS && is_asked_to_end()))
+            return false;
+    }
+    return true;
+}
+
+static long write_part(const Output *out, const char *data, size_t size)
+{
+    if (!out->patience)
+        return write_harmlessly(out->file, data, size);
+    return wait_for_reader(out)
+               ? write_harmlessly(out->file, data, size < PIPE_BUF ? size : PIPE_BUF)
+               : -ETIMEDOUT;
+}
+
+static void write_out(Output *out, const char *data, size_t size)
+{
+    for (size_t done = 0; done < size && !out->error;) {
+        const long written = write_part(out, data + done, size - done);
         if (written > 0)
             done += (size_t)written;
         else if (written != -EINTR)
             out->error = written ? (int)-written : EIO;
     }
+}
+
+void expect_reader(Output *out, int32_t patience)
+{
+    struct stat status = {0};
+    KERNEL(fstat, out->file, &status);
+    out->patience = S_ISREG(status.st_mode) ? 0 : patience;
+}
+
+void flush(Output *out)
+{
+    if (out->file == NO_FILE)
+        out->error = ENAMETOOLONG;
+    write_out(out, out->buffer, out->used);
     out->used = 0;
 }
 
 void put_bytes(Output *out, const void *data, size_t size)
 {
+    if (size > out->capacity) {
+        flush(out);
+        write_out(out, data, size);
+        return;
+    }
     for (size_t done = 0; done < size && !out->error;) {
         if (out->used == out->capacity)
             flush(out);
@@ -101,6 +157,7 @@ void put_error(Output *out, int error)
         {EPIPE, "Broken pipe"},
         {EMFILE, "Too many open files"},
         {ENOMEM, "Cannot allocate memory"},
+        {ETIMEDOUT, "Its reader has stalled"},
         {ENAMETOOLONG, "File name too long"},
     };
     for (size_t i = 0; i < COUNT_OF(common); i++)

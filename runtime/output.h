@@ -5,17 +5,24 @@
 #include "runtime/system.h"
 
 enum {
-    NO_FILE = -1
+    NO_FILE = -1,
+    PATIENCE_FOR_MESSAGES = 2000,
 };
 
 typedef struct {
     char *buffer;
     size_t capacity, used;
     int file;
-    int error; /* the first one; nothing is written after it */
+    int error;        /* the first one; nothing is written after it */
+    int32_t patience; /* see expect_reader() */
 } Output;
 
-#define OUTPUT_TO(descriptor, array) ((Output){array, sizeof(array), 0, descriptor, 0})
+#define OUTPUT_TO(descriptor, array) ((Output){array, sizeof(array), 0, descriptor, 0, 0})
+
+/* If the file is a pipe, socket or terminal, gives up when it takes nothing for `patience`
+ * milliseconds; and much sooner in a hurry, or if a signal asks the program to end. */
+void expect_reader(Output *out, int32_t patience);
+extern _Atomic bool is_in_a_hurry;
 
 void put_bytes(Output *out, const void *data, size_t size);
 void put(Output *out, const char *text);

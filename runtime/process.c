@@ -1,62 +1,90 @@
 #include "runtime/process.h"
 
-#include "runtime/modules.h"
-#include "runtime/report.h"
-#include "runtime/settings.h"
-#include "runtime/signals.h"
-#include "runtime/slots.h"
-
-#include <stdatomic.h>
 #include <sys/mman.h>
+#include <time.h>
 
-/* A child of fork finds this page zeroed, and the lock free with it. A child of vfork shares it. */
-typedef struct {
-    int pid;
-    _Atomic uint32_t lock;
-    _Atomic uint32_t doubts;
-} Marker;
+/* No real mask has SIGKILL in it. */
+#define MASK_UNCHANGED (~(SignalSet)0)
 
 Host host;
+IccIdentityRecord identity;
 Arena lasting;
-static Marker *marker;
-static bool forked;
 
-void start_core(const Host *description)
+static Lock lock;
+static int *own_pid; /* a child of fork finds this zeroed; a child of vfork shares it */
+static _Atomic int forks_under_way;
+static bool forked;
+static void (*start_afresh)(bool was_seen), (*check_under_lock)(void);
+
+static void take_identity(void)
 {
-    Marker *page = marker ? NULL : map_pages(PAGE_BYTES);
-    if (!page)
-        return;
-    const SignalSet mask = block_signals();
-    host = *description;
-    learn_cpu_features(host.hwcap2);
-    KERNEL(madvise, page, PAGE_BYTES, MADV_WIPEONFORK);
-    page->pid = process_id();
-    marker = page;
-    read_settings();
-    start_slots();
-    start_signals();
-    set_signal_mask(mask);
+    uint64_t image = identity.image ^ (uint64_t)nanoseconds(CLOCK_REALTIME);
+    image = (image * 0x9e3779b97f4a7c15U ^ (uint64_t)*own_pid) * 0xbf58476d1ce4e5b9U;
+    identity = (IccIdentityRecord){image ? image : 1, identity.image};
 }
 
-bool core_is_started(void)
+bool wake_process(void (*on_fork)(bool was_seen), void (*on_lock)(void))
 {
-    return marker != NULL;
+    int *page = map_pages(PAGE_BYTES);
+    if (!page)
+        return false;
+    KERNEL(madvise, page, PAGE_BYTES, MADV_WIPEONFORK);
+    *page = process_id();
+    start_afresh = on_fork;
+    check_under_lock = on_lock;
+    own_pid = page;
+    take_identity();
+    return true;
+}
+
+bool is_awake(void)
+{
+    return own_pid != NULL;
+}
+
+void expect_fork(void)
+{
+    forks_under_way++;
+}
+
+void end_fork(void)
+{
+    forks_under_way--;
+}
+
+void begin_child(void)
+{
+    if (!is_awake()) {
+        lock = 0;
+        forks_under_way = 0;
+        return;
+    }
+    const SignalSet mask = block_signals();
+    /* A signal handler may have been here first. An emulator wipes nothing. */
+    if (*own_pid != process_id()) {
+        *own_pid = 0;
+        forks_under_way = 1;
+        notice_fork();
+    }
+    set_signal_mask(mask);
 }
 
 void notice_fork(void)
 {
-    if (marker->pid)
+    if (!is_fork_unnoticed())
         return;
-    marker->pid = process_id();
+    const bool was_seen = forks_under_way > 0;
+    *own_pid = process_id();
     forked = true;
-    reset_slots();
-    reset_modules();
-    reset_report();
+    lock = 0;
+    forks_under_way = 0;
+    take_identity();
+    start_afresh(was_seen);
 }
 
 bool is_fork_unnoticed(void)
 {
-    return !marker->pid;
+    return own_pid && !*own_pid;
 }
 
 bool is_forked(void)
@@ -66,54 +94,35 @@ bool is_forked(void)
 
 bool is_borrowing_memory(void)
 {
-    return marker->pid && marker->pid != process_id();
+    return own_pid && *own_pid && *own_pid != process_id();
+}
+
+bool is_first_process(void)
+{
+    return *own_pid == 1;
 }
 
 SignalSet lock_core(void)
 {
-    const SignalSet mask = block_signals();
+    /* libc has blocked signals itself if it has started a thread. */
+    const bool may_block = is_awake() || (host.is_single_threaded && !*host.is_single_threaded);
+    const SignalSet mask = may_block ? block_signals() : MASK_UNCHANGED;
     notice_fork();
-    while (atomic_exchange(&marker->lock, 1))
-        wait_while_equal(&marker->lock, 1);
+    take_lock(&lock);
+    if (check_under_lock)
+        check_under_lock();
     return mask;
+}
+
+void on_own_stack(void (*function)(void *), void *argument)
+{
+    static _Alignas(16) char stack[64 * 1024];
+    call_on_stack(function, argument, stack + sizeof stack);
 }
 
 void unlock_core(SignalSet mask)
 {
-    marker->lock = 0;
-    wake(&marker->lock, 1);
-    set_signal_mask(mask);
-}
-
-void raise_doubt(Doubt doubt)
-{
-    if (marker)
-        marker->doubts |= 1U << doubt;
-}
-
-const char *doubt_reason(Doubt doubt)
-{
-    static const char reasons[DOUBT_COUNT][96] = {
-        [DOUBT_SHARED_COUNTERS] = "a thread found no room for counters of its own",
-        [DOUBT_UNSEEN_THREAD] = "a thread started by clone or by asynchronous I/O shared counters",
-        [DOUBT_UNGATED_CODE] =
-            "library code built without -fPIC ran in a threaded host built without icc-wrap",
-        [DOUBT_HIDDEN_HOOKS] =
-            "the program hides or replaces pthread_create, so threads may have shared counters",
-        [DOUBT_SILENT_THREAD] = "a running thread did not stop to be read",
-        [DOUBT_ASYNC_CANCEL] = "a thread may have been cancelled asynchronously",
-        [DOUBT_RESUMED_CONTEXT] = "interrupted code was resumed by setcontext or swapcontext",
-        [DOUBT_UNSEEN_HANDLER] = "a signal handler was installed behind the runtime's back",
-        [DOUBT_RAN_AFTER_CLOSE] = "a library ran between its last destructor and its unloading",
-        [DOUBT_FOREIGN_PLAN] = "some code was built by another version of icc-wrap",
-        [DOUBT_NO_MEMORY] = "the runtime ran out of memory",
-        [DOUBT_WRONG_TOTAL] = "a running total went astray",
-        [DOUBT_UNFOLLOWED_CODE] =
-            "the call graph lacks code that was built without --icc-callgraph",
-        [DOUBT_SWITCHED_STACKS] = "the call graph cannot follow a switch of stacks",
-        [DOUBT_DEEP_CALLS] = "the call graph cannot follow calls more than four million deep",
-        [DOUBT_FAULTY_RETURN] = "a return faulted after the call graph had counted it",
-        [DOUBT_EARLY_CALLS] = "the call graph lacks ifunc resolvers that ran before start-up",
-    };
-    return marker->doubts & 1U << doubt ? reasons[doubt] : NULL;
+    drop_lock(&lock);
+    if (mask != MASK_UNCHANGED)
+        set_signal_mask(mask);
 }

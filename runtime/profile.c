@@ -1,6 +1,9 @@
 #include "runtime/profile.h"
 
 #include "runtime/call_graph.h"
+#include "runtime/children.h"
+#include "runtime/doubts.h"
+#include "runtime/process.h"
 #include "runtime/settings.h"
 
 static size_t padding_after(size_t size)
@@ -37,6 +40,9 @@ void write_profile_start(Output *out, const Ending *ending)
     const IccProcessRecord process = {(uint32_t)process_id(), (uint32_t)KERNEL(getppid, 0),
                                       ending->kind, ending->code};
     write_record(out, ICC_RECORD_PROCESS, &process, sizeof process, settings.program);
+    write_record(out, ICC_RECORD_IDENTITY, &identity, sizeof identity, NULL);
+    for (const Child *child = last_child; child; child = child->earlier)
+        write_record(out, ICC_RECORD_CHILD, &child->record, sizeof child->record, NULL);
     uint32_t unit_count = 0;
     EACH_MODULE(module) {
         module->first_unit = unit_count;
@@ -52,9 +58,7 @@ void write_profile_start(Output *out, const Ending *ending)
 
 void write_thread(Output *out, const Slot *slot, const char name[THREAD_NAME_BYTES])
 {
-    IccThreadRecord record = {.tid = slot->thread_count == 1 ? (uint32_t)slot->tid : 0,
-                              .thread_count = slot->thread_count};
-    memcpy(record.name, name, sizeof record.name);
+    const IccThreadRecord record = thread_record(slot, name);
     write_record(out, ICC_RECORD_THREAD, &record, sizeof record, NULL);
 }
 

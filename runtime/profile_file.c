@@ -1,6 +1,6 @@
 #include "runtime/profile_file.h"
 
-#include "format/profile.h"
+#include "format/live.h"
 #include "runtime/process.h"
 #include "runtime/settings.h"
 
@@ -18,9 +18,16 @@ static char draft[PATH_MAX];     /* "" when writing straight to `wanted` */
 static char published[PATH_MAX]; /* "" until this image has a file */
 static bool has_pid_in_name;
 
+static struct {
+    char path[PATH_MAX]; /* "" if there is none */
+    bool is_aside;       /* a snapshot has its first name */
+    dev_t device;
+    ino_t inode;
+} live;
+
 void forget_profile_name(void)
 {
-    published[0] = '\0';
+    published[0] = live.path[0] = '\0';
 }
 
 static bool is_folder(void)
@@ -42,17 +49,6 @@ static void put_expanded(Output *path, const char *pattern)
     }
 }
 
-static int expand_name(void)
-{
-    Output path = OUTPUT_TO(NO_FILE, wanted);
-    put_folder_of(&path, settings.profile);
-    put_expanded(&path, settings.profile);
-    if (is_folder())
-        put_expanded(&path, "%e.%p" ICC_PROFILE_SUFFIX);
-    as_string(&path);
-    return path.error;
-}
-
 /* With the last slash. */
 static size_t folder_length(void)
 {
@@ -60,6 +56,51 @@ static size_t folder_length(void)
     while (length > 0 && wanted[length - 1] != '/')
         length--;
     return length;
+}
+
+/* Zeroed if there is no such file. */
+static struct stat status_of(const char *path, int flags)
+{
+    struct stat status = {0};
+    KERNEL(newfstatat, AT_FDCWD, path, &status, flags);
+    return status;
+}
+
+/* Those of /proc, behind /dev/stdout and its like, lead to open files and not to names. */
+static bool is_ordinary_link(const char *path)
+{
+    const struct stat status = status_of(path, AT_SYMLINK_NOFOLLOW);
+    return S_ISLNK(status.st_mode) && status.st_dev != status_of("/proc/self/", 0).st_dev;
+}
+
+static int follow_link(void)
+{
+    char target[PATH_MAX];
+    const long length = KERNEL(readlinkat, AT_FDCWD, wanted, target, sizeof target);
+    if (length <= 0)
+        return (int)-length;
+    Output path = OUTPUT_TO(NO_FILE, wanted);
+    path.used = target[0] == '/' ? 0 : folder_length();
+    put_bytes(&path, target, (size_t)length);
+    as_string(&path);
+    return path.error;
+}
+
+static int expand_name(void)
+{
+    enum {
+        MOST_LINKS = 40
+    };
+    Output path = OUTPUT_TO(NO_FILE, wanted);
+    put_folder_of(&path, settings.profile);
+    put_expanded(&path, settings.profile);
+    if (is_folder())
+        put_expanded(&path, "%e.%p" ICC_PROFILE_SUFFIX);
+    as_string(&path);
+    int error = path.error;
+    for (int i = 0; i < MOST_LINKS && !error && is_ordinary_link(wanted); i++)
+        error = follow_link();
+    return error;
 }
 
 static int open_file(const char *path, int flags)
@@ -70,9 +111,8 @@ static int open_file(const char *path, int flags)
 /* Renaming over a device, a pipe or a link such as /dev/stdout would destroy it. */
 static bool is_special(const char *path)
 {
-    struct stat status = {0};
-    return KERNEL(newfstatat, AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           !S_ISREG(status.st_mode);
+    const mode_t mode = status_of(path, AT_SYMLINK_NOFOLLOW).st_mode;
+    return mode && !S_ISREG(mode);
 }
 
 static int open_special(void)
@@ -93,7 +133,7 @@ static int open_draft(void)
     put_number(&path, (uint64_t)process_id());
     put(&path, "-");
     put_number(&path, (uint64_t)nanoseconds(CLOCK_MONOTONIC));
-    return open_file(as_string(&path), O_WRONLY | O_CREAT | O_EXCL);
+    return open_file(as_string(&path), O_RDWR | O_CREAT | O_EXCL);
 }
 
 Output *open_profile(void)
@@ -108,16 +148,29 @@ Output *open_profile(void)
         return NULL;
     }
     profile = OUTPUT_TO(file, buffer);
+    if (!draft[0])
+        expect_reader(&profile, INT32_MAX);
     return &profile;
 }
 
-/* Whether the file comes from this family, or from anything else that ran beside this process. */
+static bool is_counted_in(const char *path)
+{
+    const int file = open_file(path, O_RDONLY | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    const bool is_locked = KERNEL(flock, file, LOCK_SH | LOCK_NB) == -EAGAIN;
+    KERNEL(close, file);
+    return is_locked;
+}
+
+/* Whether the file comes from this family, or from anything else that runs beside this process. */
 static bool belongs_to_relative(const char *path)
 {
-    struct stat status = {0};
-    if (KERNEL(newfstatat, AT_FDCWD, path, &status, 0) != 0)
+    const struct stat status = status_of(path, 0);
+    if (!status.st_mode)
         return false;
-    if (status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec > settings.start_time)
+    if (status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec > settings.start_time ||
+        is_counted_in(path))
         return true;
     char header[sizeof(IccProfileHeader) + 1];
     return read_file(path, header, sizeof header) == sizeof(IccProfileHeader) &&
@@ -125,9 +178,13 @@ static bool belongs_to_relative(const char *path)
                   sizeof settings.family) == 0;
 }
 
+/* A plain rename over a file makes ext4 write the new one to the disk at once. */
 static long rename_draft(const char *path)
 {
-    return KERNEL(renameat, AT_FDCWD, draft, AT_FDCWD, path);
+    if (KERNEL(renameat2, AT_FDCWD, draft, AT_FDCWD, path, RENAME_EXCHANGE) != 0)
+        return KERNEL(renameat, AT_FDCWD, draft, AT_FDCWD, path);
+    KERNEL(unlinkat, AT_FDCWD, draft, 0);
+    return 0;
 }
 
 static long rename_draft_to_new(const char *path)
@@ -157,6 +214,14 @@ static int lock_folder(void)
     return folder;
 }
 
+static const char *name_aside(char buffer[PATH_MAX])
+{
+    Output path = {buffer, PATH_MAX, .file = NO_FILE};
+    put(&path, published);
+    put(&path, ICC_LIVE_SUFFIX);
+    return as_string(&path);
+}
+
 static long take_wanted_name(void)
 {
     memcpy(published, wanted, sizeof published);
@@ -164,8 +229,14 @@ static long take_wanted_name(void)
         return rename_draft_to_new(published);
     if (is_forked() && !has_pid_in_name)
         return -EEXIST;
+    char buffer[PATH_MAX];
+    const char *aside = name_aside(buffer);
     const int folder = lock_folder();
-    const long result = belongs_to_relative(published) ? -EEXIST : rename_draft(published);
+    const long result =
+        belongs_to_relative(published) || is_counted_in(aside) ? -EEXIST : rename_draft(published);
+    char magic[sizeof ICC_LIVE_MAGIC];
+    if (result == 0 && read_file(aside, magic, sizeof magic) && strcmp(magic, ICC_LIVE_MAGIC) == 0)
+        KERNEL(unlinkat, AT_FDCWD, aside, 0);
     if (folder >= 0)
         KERNEL(close, folder);
     return result;
@@ -204,15 +275,80 @@ static int name_draft(void)
     return (int)-result;
 }
 
-void publish_profile(void)
+static bool is_live_file(struct stat status)
+{
+    return status.st_mode && status.st_dev == live.device && status.st_ino == live.inode;
+}
+
+/* Returns an error number, or 0. */
+static int replace_live_file(bool is_snapshot)
+{
+    if (live.path[0] && !is_live_file(status_of(live.path, 0))) {
+        /* It has been moved or removed, and its name may be another's by now. */
+        live.path[0] = '\0';
+        if (!live.is_aside)
+            forget_profile_name();
+    }
+    if (live.path[0] && is_snapshot && !live.is_aside) {
+        live.is_aside = true;
+        KERNEL(renameat, AT_FDCWD, published, AT_FDCWD, name_aside(live.path));
+    }
+    const int error = name_draft();
+    if (error || is_snapshot)
+        return error;
+    if (live.path[0] && live.is_aside)
+        KERNEL(unlinkat, AT_FDCWD, live.path, 0);
+    live.path[0] = '\0';
+    return 0;
+}
+
+bool publish_profile(bool is_snapshot)
 {
     flush(&profile);
     const int close_error = (int)-KERNEL(close, profile.file);
     int error = profile.error ? profile.error : close_error;
     if (draft[0] && !error)
-        error = name_draft();
+        error = replace_live_file(is_snapshot);
     if (draft[0] && error)
         KERNEL(unlinkat, AT_FDCWD, draft, 0);
     if (error)
         warn_once("cannot write the profile", settings.profile, error);
+    return !error;
+}
+
+int open_live_draft(void)
+{
+    const int error = expand_name();
+    const int file = error ? -error : is_special(wanted) ? -ESPIPE : open_draft();
+    if (file < 0)
+        return file;
+    struct stat status = {0};
+    KERNEL(fstat, file, &status);
+    KERNEL(flock, file, LOCK_EX | LOCK_NB);
+    live.device = status.st_dev;
+    live.inode = status.st_ino;
+    return file;
+}
+
+int publish_live_draft(int file, int error)
+{
+    const bool leaves_sign = error && is_folder() && KERNEL(ftruncate, file, 0) == 0;
+    const int naming_error = !error || leaves_sign ? name_draft() : error;
+    if (naming_error) {
+        KERNEL(unlinkat, AT_FDCWD, draft, 0);
+        return naming_error;
+    }
+    memcpy(live.path, published, sizeof live.path);
+    live.is_aside = false;
+    return error;
+}
+
+int reopen_live_file(void)
+{
+    const int file = open_file(live.path, O_RDWR | O_NONBLOCK);
+    struct stat status = {0};
+    if (file < 0 || (KERNEL(fstat, file, &status) == 0 && is_live_file(status)))
+        return file;
+    KERNEL(close, file);
+    return -ENOENT;
 }

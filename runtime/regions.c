@@ -1,5 +1,7 @@
 #include "runtime/regions.h"
 
+#include "runtime/doubts.h"
+#include "runtime/live.h"
 #include "runtime/process.h"
 #include "runtime/settings.h"
 
@@ -28,6 +30,28 @@ static Region *provide_region(Regions *regions, const char *name)
     return *link;
 }
 
+static void mirror_region(const Regions *regions, Region *region)
+{
+    if (!regions->is_in_live_file)
+        return;
+    const IccLiveRegion record = {regions->live_thread, .figures = region->figures};
+    if (region->record)
+        region->record->figures = region->figures;
+    else
+        region->record = add_live_record(ICC_LIVE_REGION, &record, sizeof record, region->name);
+}
+
+void mirror_regions(Regions *regions, uint32_t live_thread)
+{
+    regions->is_in_live_file = true;
+    regions->live_thread = live_thread;
+    for (Region *region = regions->first; region; region = region->next) {
+        region->record = NULL;
+        if (region->figures.entries || region->figures.unbalanced)
+            mirror_region(regions, region);
+    }
+}
+
 static void put_quoted(Output *out, const char *name)
 {
     put(out, " '");
@@ -36,14 +60,17 @@ static void put_quoted(Output *out, const char *name)
 }
 
 /* `other` is the name that ends the sentence, or NULL. */
-static void note_unbalanced(Region *region, const char *problem, const char *other)
+static void note_unbalanced(const Regions *regions, Region *region, const char *problem,
+                            const char *other)
 {
     region->figures.unbalanced++;
+    mirror_region(regions, region);
     if (region->has_warned || !has_original_stderr())
         return;
     region->has_warned = true;
     char buffer[256];
     Output out = OUTPUT_TO(STDERR_FILENO, buffer);
+    expect_reader(&out, PATIENCE_FOR_MESSAGES);
     put(&out, "icc: unbalanced region");
     put_quoted(&out, region->name);
     put(&out, ": ");
@@ -85,11 +112,12 @@ void end_region(Regions *regions, const char *name, int64_t now)
     if (!region)
         return;
     if (!region->depth) {
-        note_unbalanced(region, "it was ended, but is not open in this thread", NULL);
+        note_unbalanced(regions, region, "it was ended, but is not open in this thread", NULL);
         return;
     }
     while (regions->innermost->region != region)
-        note_unbalanced(leave_innermost(regions).region, "it was still open at the end of", name);
+        note_unbalanced(regions, leave_innermost(regions).region, "it was still open at the end of",
+                        name);
     const int64_t count = now - leave_innermost(regions).start;
     IccRegionRecord *figures = &region->figures;
     if (!figures->entries || count < figures->minimum)
@@ -99,6 +127,7 @@ void end_region(Regions *regions, const char *name, int64_t now)
     figures->entries++;
     if (!region->depth)
         figures->total += count;
+    mirror_region(regions, region);
 }
 
 void abandon_regions(Regions *regions)
@@ -106,7 +135,7 @@ void abandon_regions(Regions *regions)
     while (regions->innermost) {
         const Entry entry = leave_innermost(regions);
         if (!entry.is_inherited)
-            note_unbalanced(entry.region, "it was begun, but never ended", NULL);
+            note_unbalanced(regions, entry.region, "it was begun, but never ended", NULL);
     }
 }
 

@@ -2,14 +2,15 @@
 #ifndef ICC_RUNTIME_REGIONS_H
 #define ICC_RUNTIME_REGIONS_H
 
-#include "format/profile.h"
+#include "format/live.h"
 #include "runtime/system.h"
 
 typedef struct Region {
     struct Region *next;
     const char *name;
     IccRegionRecord figures;
-    uint64_t depth; /* how many of its entries are open */
+    IccLiveRegion *record; /* or NULL */
+    uint64_t depth;        /* how many of its entries are open */
     bool has_warned;
 } Region;
 
@@ -18,6 +19,8 @@ typedef struct Entry Entry;
 typedef struct {
     Region *first;
     Entry *innermost;
+    bool is_in_live_file;
+    uint32_t live_thread;
 } Regions;
 
 /* `now` is the thread's count. */
@@ -29,6 +32,9 @@ void abandon_regions(Regions *regions);
 
 /* For a child of fork: all figures are zero, and open regions go on from there. */
 void reset_regions(Regions *regions);
+
+/* Adds them to a live file that lacks them, and keeps them up to date there. */
+void mirror_regions(Regions *regions, uint32_t live_thread);
 
 /* Gives a thread that changes slots its open regions. */
 void move_open_regions(Regions *from, Regions *to);

@@ -1,8 +1,11 @@
 #include "runtime/report.h"
 
 #include "runtime/capture.h"
+#include "runtime/doubts.h"
 #include "runtime/frames.h"
 #include "runtime/last_function.h"
+#include "runtime/live.h"
+#include "runtime/mirror.h"
 #include "runtime/process.h"
 #include "runtime/profile.h"
 #include "runtime/profile_file.h"
@@ -23,8 +26,7 @@ typedef struct {
 } Report;
 
 /* These belong to the holder of the lock. */
-static bool has_ended;
-static _Alignas(16) char report_stack[64 * 1024];
+static bool has_ended, has_replaced_live_file;
 
 static bool allocate_workspace(Report *report)
 {
@@ -60,7 +62,7 @@ static const IccStop *place_stops(Report *report, Capture *capture)
     return stops;
 }
 
-static void begin_thread(Report *report, const Slot *slot, const Capture *capture)
+static void start_thread_record(Report *report, const Slot *slot, const Capture *capture)
 {
     report->tally.thread_count += slot->thread_count;
     if (report->profile)
@@ -69,11 +71,7 @@ static void begin_thread(Report *report, const Slot *slot, const Capture *captur
 
 static void check_for_unseen_threads(const IccPlan *plan)
 {
-    if (!host.is_single_threaded || *host.is_single_threaded)
-        return;
-    if (!host.is_plain)
-        raise_doubt(DOUBT_HIDDEN_HOOKS);
-    else if (!(plan->flags & ICC_PLAN_GATED))
+    if (host.is_plain && !*host.is_single_threaded && !(plan->flags & ICC_PLAN_GATED))
         raise_doubt(DOUBT_UNGATED_CODE);
 }
 
@@ -102,7 +100,7 @@ static void count_slot(Report *report, Slot *slot)
                                           capture.stop_count, report->most_trips};
             if (icc_solve(plan, &evidence, &report->solution)) {
                 if (!has_begun)
-                    begin_thread(report, slot, &capture);
+                    start_thread_record(report, slot, &capture);
                 has_begun = true;
                 check_for_unseen_threads(plan);
                 if (has_call_graph && !(plan->flags & ICC_PLAN_CALL_GRAPH))
@@ -135,26 +133,11 @@ static void write_results(Report *report, const Ending *ending)
             count_slot(report, slot);
     if (report->profile) {
         write_profile_end(report->profile, &report->tally);
-        publish_profile();
+        const bool is_snapshot = ending->kind == ICC_ENDING_SNAPSHOT;
+        has_replaced_live_file = publish_profile(is_snapshot) && !is_snapshot;
     }
     if (settings.wants_summary)
         write_summary(&report->tally, ending, last_function_label(&report->last_function));
-}
-
-static SignalSet pending_signals(void)
-{
-    SignalSet pending = 0;
-    KERNEL(rt_sigpending, &pending, sizeof pending);
-    return pending;
-}
-
-/* A write to a closed pipe, or past the file size limit, must not kill the program. */
-static void discard_write_signals(SignalSet pending_before)
-{
-    const SignalSet ours = (signal_bit(SIGPIPE) | signal_bit(SIGXFSZ)) & ~pending_before;
-    const struct timespec no_wait = {0};
-    while (KERNEL(rt_sigtimedwait, &ours, NULL, &no_wait, sizeof ours) > 0)
-        continue;
 }
 
 static bool is_fatal(const Ending *ending)
@@ -170,48 +153,107 @@ static int64_t most_trips(void)
     return MOST_PER_NANOSECOND * (nanoseconds(CLOCK_PROCESS_CPUTIME_ID) + SECOND);
 }
 
-static void make_report(const void *argument)
+static bool has_other_threads(void)
 {
-    const Ending *ending = argument;
-    const SignalSet pending = pending_signals();
-    halt_threads();
-    Report report = {.most_trips = most_trips()};
-    settle_modules();
+    const Slot *own = known_slot();
+    EACH_SLOT(slot)
+        if (slot != own && (slot->is_reserved || has_thread(slot)))
+            return true;
+    return false;
+}
+
+static bool is_whole(void)
+{
+    for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
+        if (doubt_reason(doubt))
+            return false;
+    return !has_other_threads();
+}
+
+/* For a process that can open no file any more. */
+static void note_ending(IccLiveHeader *header, const Ending *ending)
+{
+    header->ending = ending->kind;
+    header->code = ending->code;
+    header->flags |= ICC_LIVE_ENDED | (is_whole() ? ICC_LIVE_WHOLE : 0);
+}
+
+static void look_for_doubts(void)
+{
+    check_live_counters();
+    if (live_header() && live_header()->flags & ICC_LIVE_SHARED)
+        raise_doubt(DOUBT_UNSEEN_FORK);
     if (has_unseen_handler())
         raise_doubt(DOUBT_UNSEEN_HANDLER);
+    if (host.check)
+        host.check();
+}
+
+static void make_report(void *argument)
+{
+    const Ending *ending = argument;
+    halt_threads(!is_fatal(ending));
+    Report report = {.most_trips = most_trips()};
+    settle_modules();
+    look_for_doubts();
     if (ending->kind == ICC_ENDING_EXIT || is_fatal(ending))
         EACH_SLOT(slot)
             abandon_regions(&slot->regions);
+    has_replaced_live_file = false;
     if (allocate_workspace(&report))
         write_results(&report, ending);
     else
         warn_once("cannot report on", program_name(), ENOMEM);
+    if (live_header() && !has_replaced_live_file && ending->kind != ICC_ENDING_SNAPSHOT)
+        note_ending(live_header(), ending);
     release(&report.arena);
-    discard_write_signals(pending);
     if (!is_fatal(ending))
         release_threads();
 }
 
-void report(const Ending *ending)
+bool has_report_to_make(void)
 {
-    if (!modules || (!settings.wants_summary && !settings.profile) || is_borrowing_memory())
+    return modules && settings.wants_report && !is_borrowing_memory();
+}
+
+void report(Ending ending)
+{
+    if (!has_report_to_make())
         return;
+    if (is_fatal(&ending))
+        is_in_a_hurry = true;
     const SignalSet mask = lock_core();
     if (!has_ended)
-        call_on_stack(make_report, ending, report_stack + sizeof report_stack);
-    has_ended |= ending->kind == ICC_ENDING_EXIT;
+        on_own_stack(make_report, &ending);
+    has_ended |= ending.kind == ICC_ENDING_EXIT;
     /* Keeping the lock stops another thread from exiting first, with another status. */
-    if (!is_fatal(ending))
+    if (!is_fatal(&ending))
         unlock_core(mask);
 }
 
 void report_here(IccEnding kind, int code)
 {
-    report(&(Ending){kind, code & 0xff, 0, (uintptr_t)__builtin_frame_address(0)});
+    report((Ending){kind, code & 0xff, 0, (uintptr_t)__builtin_frame_address(0)});
+}
+
+void resume_after_exec(void)
+{
+    if (!has_report_to_make())
+        return;
+    const SignalSet mask = lock_core();
+    if (live_header() && has_replaced_live_file && !has_ended) {
+        has_replaced_live_file = false;
+        EACH_SLOT(slot)
+            forget_records(slot);
+        leave_live_file(has_other_threads());
+        go_live();
+    } else if (live_header() && !has_ended) {
+        live_header()->flags &= ~(uint32_t)(ICC_LIVE_ENDED | ICC_LIVE_WHOLE);
+    }
+    unlock_core(mask);
 }
 
 void reset_report(void)
 {
-    has_ended = false;
-    forget_profile_name();
+    has_ended = has_replaced_live_file = is_in_a_hurry = false;
 }

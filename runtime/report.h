@@ -13,10 +13,14 @@ typedef struct {
 
 /* Safe anywhere, and on a nearly full stack. After an exit, further reports do nothing. After a
  * fatal signal or the limit, the caller must end the process: other threads stay halted. */
-void report(const Ending *ending);
+void report(Ending ending);
+bool has_report_to_make(void);
 
 /* A report from the caller's own place. */
 void report_here(IccEnding kind, int code);
+
+/* For an exec that was reported, and has failed. */
+void resume_after_exec(void);
 
 void reset_report(void);
 

@@ -5,6 +5,7 @@
 #include "runtime/count.h"
 #include "runtime/process.h"
 #include "runtime/report.h"
+#include "runtime/shadows.h"
 
 static int64_t serve_thread(int request, const char *name)
 {
@@ -40,7 +41,7 @@ static int64_t serve_process(void)
 
 uint64_t serve_request(int request, const char *name)
 {
-    if (!core_is_started() || !modules)
+    if (!is_awake() || !modules)
         return 0;
     switch (request) {
     case ICC_REQUEST_ACTIVE:

@@ -1,17 +1,23 @@
 #include "runtime/routes.h"
 
+#include "runtime/children.h"
+#include "runtime/doubts.h"
+#include "runtime/live.h"
 #include "runtime/process.h"
 #include "runtime/report.h"
+#include "runtime/signal_stack.h"
 #include "runtime/signals.h"
 #include "runtime/slots.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
+#include <linux/sched.h>
 #include <unistd.h>
 
 bool may_execute(int folder, const char *path)
 {
+    if (!has_report_to_make())
+        return false;
     const long result = KERNEL(faccessat, folder, path, X_OK);
     if (result == -ENOENT)
         return folder != AT_FDCWD && !*path; /* the descriptor itself is the program */
@@ -20,20 +26,44 @@ bool may_execute(int folder, const char *path)
 
 static void report_call(const SystemCall *call, IccEnding kind, long code)
 {
-    report(&(Ending){kind, (int)(code & 0xff), call->pc, (uintptr_t)call});
+    report((Ending){kind, (int)(code & 0xff), call->pc, (uintptr_t)call});
 }
 
-static void check_clone(uint64_t flags)
+static long make(const SystemCall *call)
+{
+    const long *at = call->arguments;
+    return enter_kernel(call->number, at[0], at[1], at[2], at[3], at[4], at[5]);
+}
+
+static bool route_exec(SystemCall *call, long folder, long path)
+{
+    if (!may_execute((int)folder, (const char *)path))
+        return false;
+    report_call(call, ICC_ENDING_EXEC, 0);
+    call->number = make(call);
+    resume_after_exec();
+    return true;
+}
+
+/* A child with a stack of its own could not return from here. */
+static bool route_clone(SystemCall *call, uint64_t flags, uint64_t stack)
 {
     if (flags & CLONE_VM && !(flags & CLONE_VFORK))
         raise_doubt(DOUBT_UNSEEN_THREAD);
+    if (!(flags & CLONE_VM) && stack && live_header())
+        raise_doubt(DOUBT_UNSEEN_FORK);
+    if (flags & CLONE_VM || stack)
+        return false;
+    expect_fork();
+    call->number = after_fork(make(call));
+    return true;
 }
 
 bool route_system_call(SystemCall *call)
 {
     const long *arguments = call->arguments;
-    uint64_t flags = 0;
-    if (!core_is_started())
+    struct clone_args clone = {0};
+    if (!is_awake())
         return false;
     switch ((int)call->number) {
     case SYS_exit:
@@ -44,20 +74,16 @@ bool route_system_call(SystemCall *call)
         report_call(call, ICC_ENDING_EXIT, arguments[0]);
         return false;
     case SYS_execve:
-        if (may_execute(AT_FDCWD, (const char *)arguments[0]))
-            report_call(call, ICC_ENDING_EXEC, 0);
-        return false;
+        return route_exec(call, AT_FDCWD, arguments[0]);
     case SYS_execveat:
-        if (may_execute((int)arguments[0], (const char *)arguments[1]))
-            report_call(call, ICC_ENDING_EXEC, 0);
-        return false;
+        return route_exec(call, arguments[0], arguments[1]);
+    case SYS_fork:
+        return route_clone(call, 0, 0);
     case SYS_clone:
-        check_clone((uint64_t)arguments[0]);
-        return false;
+        return route_clone(call, (uint64_t)arguments[0], (uint64_t)arguments[1]);
     case SYS_clone3:
-        peek(&flags, (uintptr_t)arguments[0], sizeof flags);
-        check_clone(flags);
-        return false;
+        return peek(&clone, (uintptr_t)arguments[0], CLONE_ARGS_SIZE_VER0) &&
+               route_clone(call, clone.flags, clone.stack);
     case SYS_rt_sigaction:
         if (arguments[3] != sizeof(SignalSet))
             return false;

@@ -7,7 +7,7 @@
 /* Returns true if it has made the call. Otherwise the caller goes on to make it. */
 bool route_system_call(SystemCall *call);
 
-/* An exec that is bound to fail needs no report. */
+/* Whether an exec needs a report. One that is bound to fail does not. */
 bool may_execute(int folder, const char *path);
 
 #endif

@@ -1,11 +1,11 @@
 #!/bin/sh
 # Makes the internal symbols of a runtime object local, and prefixes them. They then neither clash
-# with the program's nor answer to its names in a debugger. Hooks, which are weak, stay as they are.
+# with the program's nor answer to its names in a debugger.
 set -eu
 object=$1
 trap 'rm -f "$object.renamed" "$object.local"' EXIT
 "$NM" --defined-only "$object" |
-    awk '$2 != "W" && $3 !~ /^(__icc_|__wrap_|__restore_rt$|link_with_icc_wrap|\.L)/ {
+    awk '$3 !~ /^(__icc_|__wrap_|__restore_rt$|link_with_icc_wrap|\.L)/ {
         print $3, "icc." $3
     }' | sort -u > "$object.renamed"
 cut -d ' ' -f 2 "$object.renamed" > "$object.local"

@@ -11,6 +11,7 @@
 
 Settings settings;
 static struct stat original_stderr;
+static const char *snapshot_name;
 
 static const char *variable(char *const *environment, const char *name)
 {
@@ -88,28 +89,13 @@ static void find_family(void)
     settings.family[1] = status_field(founder, START_TIME);
 }
 
-static void read_file_settings(const char *summary)
-{
-    if (settings.wants_summary && summary && strcmp(summary, "stderr") != 0)
-        settings.summary_file = keep(summary);
-    settings.profile = keep(variable(host.environment, "ICC_PROFILE"));
-    if (settings.summary_file || settings.profile) {
-        char folder[PATH_MAX] = "";
-        KERNEL(getcwd, folder, sizeof folder);
-        settings.folder = folder[0] == '/' ? keep(folder) : NULL;
-    }
-    if (settings.profile && settings.profile[strlen(settings.profile) - 1] != '/')
-        find_family();
-}
-
 static void read_snapshot_signal(void)
 {
-    const char *name = variable(host.environment, "ICC_SNAPSHOT_SIGNAL");
-    if (!name)
+    if (!snapshot_name)
         return;
-    settings.snapshot_signal = snapshot_signal_named(name);
+    settings.snapshot_signal = snapshot_signal_named(snapshot_name);
     if (!settings.snapshot_signal)
-        warn_once("ICC_SNAPSHOT_SIGNAL names no usable signal:", name, 0);
+        warn_once("ICC_SNAPSHOT_SIGNAL names no usable signal:", snapshot_name, 0);
 }
 
 /* Takes commas, since the summary prints them. */
@@ -124,17 +110,34 @@ static void read_limit(void)
     }
 }
 
-void read_settings(void)
+bool read_variables(void)
+{
+    const char *summary = variable(host.environment, "ICC_SUMMARY");
+    settings.program = "";
+    settings.wants_summary = !summary || strcmp(summary, "none") != 0;
+    if (!host.is_privileged) {
+        if (settings.wants_summary && summary && strcmp(summary, "stderr") != 0)
+            settings.summary_file = keep(summary);
+        settings.profile = keep(variable(host.environment, "ICC_PROFILE"));
+        snapshot_name = keep(variable(host.environment, "ICC_SNAPSHOT_SIGNAL"));
+        read_limit();
+    }
+    settings.wants_report = settings.wants_summary || settings.profile;
+    return settings.wants_report || snapshot_name || settings.limit_text;
+}
+
+void read_surroundings(void)
 {
     KERNEL(fstat, STDERR_FILENO, &original_stderr);
     settings.program = keep_link("/proc/self/exe");
-    const char *summary = variable(host.environment, "ICC_SUMMARY");
-    settings.wants_summary = !summary || strcmp(summary, "none") != 0;
-    if (!host.is_privileged) {
-        read_file_settings(summary);
-        read_snapshot_signal();
-        read_limit();
+    if (settings.summary_file || settings.profile) {
+        char folder[PATH_MAX] = "";
+        KERNEL(getcwd, folder, sizeof folder);
+        settings.folder = folder[0] == '/' ? keep(folder) : NULL;
     }
+    if (settings.profile && settings.profile[strlen(settings.profile) - 1] != '/')
+        find_family();
+    read_snapshot_signal();
 }
 
 const char *program_name(void)
@@ -167,6 +170,7 @@ void warn(const char *problem, const char *subject, int error)
         return;
     char buffer[512];
     Output out = OUTPUT_TO(STDERR_FILENO, buffer);
+    expect_reader(&out, PATIENCE_FOR_MESSAGES);
     put(&out, "icc: ");
     put(&out, problem);
     put(&out, " ");

@@ -8,6 +8,7 @@
 typedef struct {
     const char *program; /* its path */
     const char *folder;  /* where it started, if a file name below is relative */
+    bool wants_report;   /* a summary or a profile */
     bool wants_summary;
     const char *summary_file; /* NULL for standard error */
     const char *profile;      /* NULL for none */
@@ -20,7 +21,10 @@ typedef struct {
 
 extern Settings settings;
 
-void read_settings(void);
+/* Makes no system call. False if the variables ask nothing of the runtime. */
+bool read_variables(void);
+void read_surroundings(void);
+
 const char *program_name(void);
 
 /* Starts the path of a file that the user called `name`. */

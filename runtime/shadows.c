@@ -1,5 +1,7 @@
 #include "runtime/shadows.h"
 
+#include "runtime/doubts.h"
+#include "runtime/live.h"
 #include "runtime/process.h"
 
 #include <sys/mman.h>
@@ -35,7 +37,7 @@ static uintptr_t stack_floor(void)
     static uintptr_t floor;
     if (!floor) {
         struct rlimit limit = {0};
-        KERNEL(getrlimit, RLIMIT_STACK, &limit);
+        KERNEL(prlimit64, 0, RLIMIT_STACK, NULL, &limit);
         floor = host.main_stack - 2 * (uintptr_t)MEBIBYTE -
                 (limit.rlim_cur < LARGEST_STACK ? limit.rlim_cur : LARGEST_STACK);
     }
@@ -51,7 +53,8 @@ static uint64_t *map_at(uintptr_t address, size_t size)
     const long mapped = KERNEL(mmap, address, size, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     if (mapped == (long)address) {
-        KERNEL(madvise, address, size, MADV_WIPEONFORK);
+        if (is_awake())
+            KERNEL(madvise, address, size, MADV_WIPEONFORK);
         return (uint64_t *)address;
     }
     if (mapped >= 0) /* an emulator took the address for a hint */
@@ -75,15 +78,16 @@ static void unmap_shadow(const Slot *slot, Shadow *shadow)
     if (shadow->live && slot->distance)
         KERNEL(munmap, shadow->live, shadow->module->image.counter_bytes);
     shadow->live = NULL;
+    shadow->is_shared = false;
 }
 
 static bool try_distance(Slot *slot, intptr_t distance)
 {
     slot->distance = distance;
-    bool fits = true;
+    bool fits = is_usable_distance(distance);
     for (const Module *module = modules; module && fits; module = module->next)
         fits = module->state == MODULE_GONE || map_shadow(slot, module);
-    if (fits && set_counter_distance(distance))
+    if (fits)
         return true;
     for (Shadow *shadow = slot->shadows; shadow; shadow = shadow->next)
         unmap_shadow(slot, shadow);
@@ -112,7 +116,7 @@ static bool try_direction(Slot *slot, intptr_t sign, uintptr_t limit)
     return false;
 }
 
-bool place_and_enter(Slot *slot)
+bool place_slot(Slot *slot)
 {
     /* Far below suits all but executables at fixed, low addresses. For those, the next best is the
      * gap between the libraries, where the slot itself lies, and the stack. */
@@ -155,16 +159,55 @@ static void retire_counts(Shadow *shadow, const uint64_t *counts)
     }
 }
 
-void retire_shadows(const Module *module)
+static void retire(Module *module)
 {
     EACH_SLOT(slot) {
         Shadow *shadow = find_shadow(slot, module);
-        const uint64_t *counts = shadow ? live_counts(slot, shadow) : NULL;
-        if (counts) {
-            retire_counts(shadow, counts);
+        if (shadow && shadow->live && module->counts_at_close)
+            retire_counts(shadow, live_counts(slot, shadow));
+        if (shadow)
             unmap_shadow(slot, shadow);
-        }
     }
+    module->state = MODULE_GONE;
+    if (module->ran_after_close)
+        raise_doubt(DOUBT_RAN_AFTER_CLOSE);
+}
+
+void settle_modules(void)
+{
+    EACH_MODULE(module)
+        if (module->state == MODULE_CLOSING && module->counts_at_close && !is_mapped(module))
+            retire(module);
+}
+
+void retire_unkept_modules(void)
+{
+    EACH_MODULE(module)
+        if (module->state == MODULE_CLOSING && !module->counts_at_close)
+            retire(module);
+}
+
+void clear_shadows(bool all)
+{
+    EACH_SLOT(slot)
+        for (Shadow *shadow = slot->shadows; shadow; shadow = shadow->next) {
+            const Module *module = shadow->module;
+            if (shadow->live && (all || shadow->is_shared) && (slot->distance || is_mapped(module)))
+                clear_pages(shadow->live, module->image.counter_bytes);
+            if (module->counts_at_close && !slot->distance)
+                memset(module->counts_at_close, 0, module->image.counter_bytes);
+            shadow->is_shared = false;
+        }
+}
+
+bool is_counter_address(uintptr_t address)
+{
+    address -= (uintptr_t)counter_distance();
+    EACH_MODULE(module)
+        if (address - (uintptr_t)module->image.counters < module->image.counter_bytes &&
+            is_mapped(module))
+            return true;
+    return false;
 }
 
 void forget_retired_counts(Slot *slot)

@@ -11,20 +11,35 @@ struct Shadow {
     const Module *module;
     uint64_t *live;    /* NULL while not mapped */
     uint64_t *retired; /* the sum of earlier loadings, or NULL */
+    bool is_shared;    /* `live` is mapped from a live file, perhaps a parent's */
+    struct {
+        IccLiveCounters *record;
+        uint32_t live_page, retired_page, spare_page;
+    } in_file;
 };
 
 /* What the present or closing loading has counted, or NULL. */
 const uint64_t *live_counts(const Slot *slot, const Shadow *shadow);
 
-/* Finds a distance with room for every module, and makes the calling thread count there. */
-bool place_and_enter(Slot *slot);
+/* Finds a distance with room for every module. */
+bool place_slot(Slot *slot);
 
 /* Returns false if some slot had no room. That slot is then incomplete. */
 bool add_shadows(const Module *module);
 
-/* Keeps the counts of an unloaded module and gives the addresses back. */
-void retire_shadows(const Module *module);
+/* Keeps the counts of each closing module that has been unmapped, gives its addresses back, and
+ * moves it on to MODULE_GONE. */
+void settle_modules(void);
+
+/* The same for those of which nothing was kept. Only the next loading shows that they are gone. */
+void retire_unkept_modules(void);
+
+/* Zeroes the counts that lie in a live file, in memory of their own; or `all` counts. */
+void clear_shadows(bool all);
 void forget_retired_counts(Slot *slot);
+
+/* Whether the address is in one of the calling thread's counters. Needs no lock. */
+bool is_counter_address(uintptr_t address);
 
 /* Stores a slot's counts, over all loadings of the module. Returns whether that changed `counts`.
  */

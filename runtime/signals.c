@@ -2,11 +2,14 @@
 
 #include "runtime/capture.h"
 #include "runtime/handler_frames.h"
+#include "runtime/live.h"
 #include "runtime/meter.h"
+#include "runtime/mirror.h"
 #include "runtime/process.h"
 #include "runtime/report.h"
 #include "runtime/settings.h"
 #include "runtime/signal_names.h"
+#include "runtime/stops.h"
 
 /* The kernel drops all others. The last is SA_EXPOSE_TAGBITS. */
 #define KERNEL_FLAGS                                                                   \
@@ -15,6 +18,7 @@
 
 /* What the program believes, for each signal whose real handler is signal_entry. */
 static Action actions[LAST_SIGNAL + 1];
+static SignalSet intercepted;
 
 static long kernel_action(int number, const Action *wanted, Action *old)
 {
@@ -34,12 +38,17 @@ static bool is_fatal_by_default(int number)
     return !(harmless & signal_bit(number));
 }
 
+/* These come again when their handler returns, as the instruction runs again. */
+static bool is_fault_signal(int number)
+{
+    return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE;
+}
+
 static bool catches_default(int number)
 {
-    /* A plain host would see our handlers, and process 1 dies of nothing but a crash. */
-    if (is_crash_signal(number) || number == HALT_SIGNAL)
+    if (is_fault_signal(number) || number == HALT_SIGNAL)
         return true;
-    return is_fatal_by_default(number) && !host.is_plain && process_id() != 1;
+    return is_fatal_by_default(number) && !is_first_process();
 }
 
 static Action action_for_kernel(int number, Action action)
@@ -60,7 +69,11 @@ static long install(int number, const Action *action)
 {
     const Action real = action_for_kernel(number, *action);
     actions[number] = *action;
-    return kernel_action(number, &real, NULL);
+    const long result = kernel_action(number, &real, NULL);
+    intercepted &= ~signal_bit(number);
+    if (result == 0 && real.handler == (uintptr_t)signal_entry)
+        intercepted |= signal_bit(number);
+    return result;
 }
 
 void intercept_signal(int number)
@@ -69,35 +82,50 @@ void intercept_signal(int number)
     if (kernel_action(number, NULL, &current) != 0 || current.handler == (uintptr_t)signal_entry)
         return;
     /* Installing "ignore" again would discard a pending signal. */
-    const bool wanted = action_for_kernel(number, current).handler == (uintptr_t)signal_entry;
-    if (wanted && !(host.is_plain && is_function(current.handler) && is_crash_signal(number)))
+    if (action_for_kernel(number, current).handler == (uintptr_t)signal_entry)
         install(number, &current);
+}
+
+static bool is_reserved(int number)
+{
+    return number == SIGKILL || number == CANCEL_SIGNAL || number == HALT_SIGNAL;
 }
 
 void start_signals(void)
 {
-    for (int number = 1; number <= LAST_SIGNAL; number++) {
-        const bool reserved = number == SIGKILL || number == CANCEL_SIGNAL || number == HALT_SIGNAL;
-        if (!reserved &&
-            (!host.is_plain || is_crash_signal(number) || number == settings.snapshot_signal))
+    for (int number = 1; number <= LAST_SIGNAL; number++)
+        if (!is_reserved(number))
             intercept_signal(number);
-    }
 }
 
-void __sanitizer_set_report_path(const char *path) __attribute__((weak));
+static uintptr_t kernel_handler(int number)
+{
+    Action current = {0};
+    kernel_action(number, NULL, &current);
+    return current.handler;
+}
+
+void reset_signals(void)
+{
+    for (int number = 1; number <= LAST_SIGNAL && is_first_process(); number++)
+        if (kernel_handler(number) == (uintptr_t)signal_entry)
+            install(number, &actions[number]);
+}
+
+bool has_kernel_handler(int number)
+{
+    return is_function(kernel_handler(number));
+}
 
 bool has_unseen_handler(void)
 {
-    /* A sanitizer's own handlers end the program, or call ours. */
-    if (host.is_plain || __sanitizer_set_report_path)
-        return false;
     for (int number = 1; number <= LAST_SIGNAL; number++) {
-        /* libc's own handlers, for threads and for gprof, return. */
-        if (number == CANCEL_SIGNAL || number == HALT_SIGNAL || number == SIGPROF)
-            continue;
-        Action current = {0};
-        kernel_action(number, NULL, &current);
-        if (is_function(current.handler) && current.handler != (uintptr_t)signal_entry)
+        const uintptr_t handler = is_reserved(number) ? (uintptr_t)SIG_IGN : kernel_handler(number);
+        /* libc's own handlers, as for gprof, return. And abort() resets its signal. */
+        const bool is_of_libc = handler >= host.libc_start && handler < host.libc_end;
+        if (is_function(handler) ? handler != (uintptr_t)signal_entry && !is_of_libc
+                                 : handler == (uintptr_t)SIG_DFL && number != SIGABRT &&
+                                       intercepted & signal_bit(number))
             return true;
     }
     return false;
@@ -105,7 +133,7 @@ bool has_unseen_handler(void)
 
 long change_action(int number, const Action *wanted, Action *old)
 {
-    if (!core_is_started())
+    if (!is_awake())
         return kernel_action(number, wanted, old);
     Action next = wanted ? *wanted : (Action){0}, previous = {0};
     next.mask &= ~(signal_bit(SIGKILL) | signal_bit(SIGSTOP));
@@ -192,13 +220,15 @@ static void enter_graph(Slot *slot, const ucontext_t *context, SavedLoop saved)
 static void report_at(IccEnding kind, int number, const ucontext_t *context)
 {
     const uintptr_t pc = context_pc(context);
-    report(&(Ending){kind, number, is_in_system_call_hook(pc) ? context_hooked_pc(context) : pc,
-                     context_sp(context)});
+    report((Ending){kind, number, is_in_system_call_hook(pc) ? context_hooked_pc(context) : pc,
+                    context_sp(context)});
 }
 
 /* The signal arrives again as the handler returns, so a core dump shows the original state. */
 static void take_default_action(int number, const siginfo_t *info, ucontext_t *context)
 {
+    if (process_id() == 1 && !(is_fault_signal(number) && info->si_code > 0))
+        return;
     if (is_fatal_by_default(number)) {
         report_at(ICC_ENDING_SIGNAL, number, outermost_context(context));
         kernel_action(number, &(Action){0}, NULL);
@@ -228,11 +258,15 @@ static bool is_inside_abort(const siginfo_t *info, const ucontext_t *context)
     return false;
 }
 
+/* `struck` is the module in which the signal found the thread, or NULL. */
 static void run_handler(uintptr_t handler, int number, siginfo_t *info, ucontext_t *context,
-                        SignalSet mask)
+                        SignalSet mask, const Module *struck)
 {
     set_signal_mask(mask);
-    ((void (*)(int, siginfo_t *, void *))handler)(number, info, context);
+    if (host.is_plain)
+        struck->image.call_handler(number, info, context, handler);
+    else
+        ((void (*)(int, siginfo_t *, void *))handler)(number, info, context);
     block_signals();
     notice_fork();
     /* The plain build makes the call twice too, unlike after a signal of the runtime's own. */
@@ -241,43 +275,76 @@ static void run_handler(uintptr_t handler, int number, siginfo_t *info, ucontext
         count_restart(interrupted);
 }
 
-static void deliver(int number, siginfo_t *info, ucontext_t *context, SignalSet mask)
+static const Module *struck_module(const ucontext_t *context)
+{
+    const uintptr_t pc = context_pc(context);
+    return code_address(is_in_system_call_hook(pc) ? context_hooked_pc(context) : pc).module;
+}
+
+/* Returns a handler that is still to be run, or 0. No unwinder knows the core's frames in a plain
+ * host, so they are left first where the signal has not disturbed any count. */
+static uintptr_t deliver(int number, siginfo_t *info, ucontext_t *context, SignalSet mask)
 {
     const bool is_snapshot = number == settings.snapshot_signal;
     if (is_snapshot)
         report_at(ICC_ENDING_SNAPSHOT, number, outermost_context(context));
     const uintptr_t handler = take_handler(number);
     if (is_function(handler)) {
-        run_handler(handler, number, info, context, mask);
+        const Module *struck = host.is_plain ? struck_module(outermost_context(context)) : NULL;
+        if (host.is_plain && !struck)
+            return handler;
+        run_handler(handler, number, info, context, mask, struck);
         if (number == SIGABRT && is_inside_abort(info, outermost_context(context)))
             take_default_action(number, info, context);
     } else if (handler == (uintptr_t)SIG_DFL && !is_snapshot) {
         take_default_action(number, info, context);
     }
+    return 0;
+}
+
+/* True if the signal only came of a counter whose page has been cut out of the live file. */
+static bool survive_truncation(int number, const siginfo_t *info)
+{
+    const bool is_ours = number == SIGBUS && info->si_code == BUS_ADRERR &&
+                         is_counter_address((uintptr_t)info->si_addr);
+    if (is_ours || !is_live_file_intact()) {
+        const SignalSet mask = lock_core();
+        check_live_counters();
+        unlock_core(mask);
+    }
+    return is_ours && is_readable((const void *)((uintptr_t)info->si_addr & ~(uintptr_t)7));
 }
 
 /* One unit of flow leaves the graph where the signal struck, and one enters where the thread
  * resumes. They cancel out unless the handler exits, jumps away or edits the context. */
-void handle_signal(int number, siginfo_t *info, ucontext_t *context, SignalSet mask)
+uintptr_t handle_signal(int number, siginfo_t *info, ucontext_t *context, SignalSet mask)
 {
     notice_fork();
+    if (survive_truncation(number, info))
+        return 0;
     Slot *slot = known_slot();
     ucontext_t *interrupted = outermost_context(context);
     leave_hook(interrupted, number == SIGSEGV && info->si_code > 0);
     const SavedLoop loop = leave_graph(slot, interrupted);
     const Interruption interruption = begin_handler(slot, interrupted, context);
+    uintptr_t onward = 0;
     if (number == HALT_SIGNAL && is_halt_request(info)) {
         halt_until_released(slot);
     } else {
-        if (!slot)
+        if (!slot && !host.is_plain)
             attach_thread();
-        deliver(number, info, context, mask);
+        onward = deliver(number, info, context, mask);
     }
     interrupted = outermost_context(context);
+    if (!is_live_file_intact())
+        unlock_core(lock_core());
     slot = slot ? known_slot() : NULL;
     end_handler(slot, &interruption);
     enter_graph(slot, interrupted, loop);
     resume_return(slot, interrupted, &interruption);
     if (code_address(context_pc(context)).module)
         refresh_bump(context);
+    if (onward)
+        set_signal_mask(mask);
+    return onward;
 }

@@ -21,17 +21,22 @@ typedef struct {
 
 void start_signals(void);
 
+/* For a child of fork. */
+void reset_signals(void);
+
 /* Puts the runtime in front of whatever action the kernel holds now. Needs the lock. */
 void intercept_signal(int number);
 
-/* Whether the kernel holds a handler that the runtime does not follow, and that might not return.
- */
+/* Whether an action has been changed without the runtime, so that a handler may have gone
+ * unfollowed. */
 bool has_unseen_handler(void);
+bool has_kernel_handler(int number);
 
 /* The rt_sigaction system call, as it would be without the runtime. */
 long change_action(int number, const Action *wanted, Action *old);
 
-/* Called with all signals blocked. `mask` is the one that the program's handler is due. */
-void handle_signal(int number, siginfo_t *info, ucontext_t *context, SignalSet mask);
+/* Called with all signals blocked. `mask` is the one that the program's handler is due.
+ * Returns 0, or a handler for signal_entry to jump to. */
+uintptr_t handle_signal(int number, siginfo_t *info, ucontext_t *context, SignalSet mask);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ICC_RUNTIME_SLOTS_H
 #define ICC_RUNTIME_SLOTS_H
 
+#include "format/live.h"
 #include "runtime/modules.h"
 #include "runtime/regions.h"
 
@@ -17,12 +18,14 @@ enum {
 typedef struct {
     CodeAddress address;
     int64_t count;
+    volatile IccLiveStop *record; /* or NULL */
 } Stop;
 
 typedef enum {
     THREAD_GONE,
     THREAD_RUNNING,
-    THREAD_ENDING, /* only destructors are left to run */
+    THREAD_UNWATCHED, /* running, and nothing will tell of its end */
+    THREAD_ENDING,    /* only destructors are left to run */
 } ThreadState;
 
 typedef struct Shadow Shadow;
@@ -41,8 +44,15 @@ typedef struct Slot {
     _Atomic int tid;
     uint32_t thread_count; /* that have counted here */
     bool is_pooled;
+    _Atomic bool is_reserved;   /* for a thread that is being started */
+    const void *thread_pointer; /* of its threads, while the core is asleep */
     char name[THREAD_NAME_BYTES];
     _Atomic uint32_t halted_for; /* see capture.c */
+    bool has_timer;
+    int timer;
+
+    IccThreadRecord *record; /* NULL unless it is in the live file */
+    uint32_t live_number;
 
     int64_t count_of_others; /* the part of its count that its present thread did not run */
     Regions regions;
@@ -61,6 +71,7 @@ extern Slot *_Atomic slots;
 #define EACH_SLOT(slot) for (Slot * (slot) = slots; (slot); (slot) = (slot)->next)
 
 void start_slots(void);
+void wake_slots(void);
 void reset_slots(void);
 
 /* The calling thread's slot, or NULL if it has none of its own. */
@@ -73,19 +84,26 @@ Slot *slot_in_use(void);
  * moved. */
 Slot *attach_thread(void);
 
+/* The same for a thread that is seen to start and will be seen to end. Its creator reserves the
+ * slot, so that the live file is not opened while the program may be counting on a descriptor.
+ * The slot may be NULL. */
+Slot *reserve_slot(void);
+void cancel_reservation(Slot *reserved);
+void begin_thread(Slot *reserved);
+
 /* Returns whether any other thread may still run counted code. */
 bool end_thread(void);
 
 /* Needs the lock. */
 bool has_thread(Slot *slot);
 
-/* Also keeps the running total true. */
-void add_stop(Slot *slot, CodeAddress address, const Registers *registers, int64_t count);
-
-/* The word that IccStride.entry names at an address, or NULL. */
-volatile uint64_t *loop_entry_at(const Slot *slot, CodeAddress address);
-
-/* The sigaltstack system call, as it would be without the runtime's own stack. */
-long change_signal_stack(const stack_t *wanted, stack_t *old);
+static inline IccThreadRecord thread_record(const Slot *slot, const char name[THREAD_NAME_BYTES])
+{
+    IccThreadRecord record = {.tid = slot->thread_count == 1 ? (uint32_t)slot->tid : 0,
+                              .thread_count = slot->thread_count};
+    if (slot->thread_count == 1)
+        memcpy(record.name, name, sizeof record.name);
+    return record;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/summary.h"
 
+#include "runtime/doubts.h"
 #include "runtime/process.h"
 #include "runtime/settings.h"
 #include "runtime/signal_names.h"
@@ -59,10 +60,7 @@ static void put_headline(Output *out, const Tally *tally)
     put(out, put_reasons(NULL, tally) ? " instructions (inexact) in " : " instructions in ");
     put(out, host.is_plain ? "the counted libraries of " : "the own code of ");
     put_escaped(out, program_name());
-    if (is_forked()) {
-        put(out, ", child process ");
-        put_number(out, (uint64_t)process_id());
-    }
+    put(out, is_forked() ? ", child process" : "");
     if (tally->thread_count > 1) {
         put(out, ", on ");
         put_amount(out, tally->thread_count, "thread");
@@ -102,6 +100,11 @@ static void put_ending(Output *out, const Ending *ending, const char *function)
     if (function) {
         put(out, " in ");
         put_escaped(out, function);
+    }
+    if (is_forked()) {
+        put(out, " (process ");
+        put_number(out, (uint64_t)process_id());
+        put(out, ")");
     }
     put(out, "\n");
 }
@@ -179,6 +182,7 @@ static int write_to(int file, Tally *tally, const Ending *ending, const char *la
     /* One write, as a rule, so that the summaries of several processes do not mingle. */
     char buffer[16 * 1024];
     Output out = OUTPUT_TO(file, buffer);
+    expect_reader(&out, PATIENCE_FOR_MESSAGES);
     put_headline(&out, tally);
     put_ending(&out, ending, last_function);
     put_functions(&out, tally);
@@ -190,6 +194,9 @@ static int write_to(int file, Tally *tally, const Ending *ending, const char *la
 
 void write_summary(Tally *tally, const Ending *ending, const char *last_function)
 {
+    /* A host such as Python forks for many reasons that have nothing to do with its libraries. */
+    if (host.is_plain && is_forked() && tally->total == 0)
+        return;
     if (!settings.summary_file) {
         if (has_original_stderr())
             write_to(STDERR_FILENO, tally, ending, last_function);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <time.h>
@@ -158,11 +159,60 @@ size_t read_file(const char *path, char *text, size_t capacity)
     return size;
 }
 
+enum {
+    LOCK_HELD = 1,
+    LOCK_AWAITED
+};
+
+void take_lock(Lock *lock)
+{
+    uint32_t free = 0;
+    if (!atomic_compare_exchange_strong(lock, &free, LOCK_HELD))
+        while (atomic_exchange(lock, LOCK_AWAITED))
+            wait_while_equal(lock, LOCK_AWAITED);
+}
+
+void drop_lock(Lock *lock)
+{
+    if (atomic_exchange(lock, 0) == LOCK_AWAITED)
+        wake(lock, 1);
+}
+
+bool is_readable(const void *word)
+{
+    enum {
+        NO_SUCH_WAY = -1 /* the kernel reads the set before it looks at this */
+    };
+    return KERNEL(rt_sigprocmask, NO_SUCH_WAY, word, NULL, sizeof(SignalSet)) != -EFAULT;
+}
+
+SignalSet pending_signals(void)
+{
+    SignalSet pending = 0;
+    KERNEL(rt_sigpending, &pending, sizeof pending);
+    return pending;
+}
+
+long write_harmlessly(int file, const void *data, size_t size)
+{
+    const SignalSet ours = (signal_bit(SIGPIPE) | signal_bit(SIGXFSZ)) & ~pending_signals();
+    const long written = KERNEL(write, file, data, size);
+    if (written == -EPIPE || written == -EFBIG)
+        KERNEL(rt_sigtimedwait, &ours, NULL, &(struct timespec){0}, sizeof ours);
+    return written;
+}
+
 struct Chunk {
     Chunk *next;
     size_t size, used;
     _Alignas(16) char data[];
 };
+
+void seed_arena(Arena *arena, void *memory, size_t size)
+{
+    arena->chunks = memory;
+    arena->chunks->size = size - sizeof(Chunk);
+}
 
 enum {
     CHUNK_BYTES = 64 * 1024

@@ -42,6 +42,19 @@ void pause_briefly(void);
 void wait_while_equal(const _Atomic uint32_t *word, uint32_t value);
 void wake(const _Atomic uint32_t *word, int thread_count);
 
+/* Makes a system call only if another thread wants the lock too. */
+typedef _Atomic uint32_t Lock;
+void take_lock(Lock *lock);
+void drop_lock(Lock *lock);
+
+SignalSet pending_signals(void);
+
+/* write(), but a closed pipe or the file size limit raises no signal. Signals must be blocked. */
+long write_harmlessly(int file, const void *data, size_t size);
+
+/* Whether these eight bytes can be read without a fault. */
+bool is_readable(const void *word);
+
 /* Zeroed pages, or NULL. */
 void *map_pages(size_t size);
 
@@ -61,6 +74,9 @@ typedef struct Chunk Chunk;
 typedef struct {
     Chunk *chunks;
 } Arena;
+
+/* Lets an arena that is never released start in zeroed memory, aligned to 16. */
+void seed_arena(Arena *arena, void *memory, size_t size);
 
 /* Zeroed memory, or NULL. The caller keeps other threads away from the arena. */
 void *allocate(Arena *arena, size_t size);

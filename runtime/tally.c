@@ -1,5 +1,6 @@
 #include "runtime/tally.h"
 
+#include "runtime/doubts.h"
 #include "runtime/process.h"
 
 bool start_tally(Tally *tally, Arena *arena)

@@ -2,7 +2,6 @@
 
 #include "asmrewrite/rewrite.h"
 #include "support/files.h"
-#include "wrapper/link_exports.h"
 #include "wrapper/plugin/lto_proxy.h"
 #include "wrapper/programs.h"
 #include "wrapper/target.h"
@@ -24,7 +23,7 @@ static const struct {
     const char *first_object;
     const char *options; /* a response file */
 } runtimes[] = {
-    [LINK_DYNAMIC] = {"first-dynamic.o", "dynamic.args"},
+    [LINK_DYNAMIC] = {"first-dynamic.o", NULL},
     [LINK_STATIC] = {"first-static.o", "static.args"},
     [LINK_BARE] = {"first-bare.o", NULL},
     [LINK_SHARED] = {"first-shared.o", NULL},
@@ -95,21 +94,6 @@ const char *object_from(Buffer *assembly)
     return format_string("%s", object.path);
 }
 
-/* A library that finds itself in a plain program loads the runtime from this path. */
-static const char *runtime_path_object(void)
-{
-    Buffer assembly = {0};
-    buffer_add_string(&assembly, ".file \"icc-wrap\"\n"
-                                 ".section .rodata\n"
-                                 ".globl __icc_runtime_path\n"
-                                 ".hidden __icc_runtime_path\n"
-                                 "__icc_runtime_path: .asciz \"");
-    for (const char *next = library_file("libicc-runtime.so"); *next; next++)
-        buffer_format(&assembly, "\\%03o", (unsigned char)*next);
-    buffer_add_string(&assembly, "\"\n");
-    return object_from(&assembly);
-}
-
 const char *uncounted_note_object(const char *name, const char *reason)
 {
     const RewriteJob job = {.source = text_of(".file \"icc-wrap\"\n"), .name = name};
@@ -161,6 +145,27 @@ static bool follows_default_bfd_script(const Command *command)
     return linker_of(command) == LINKER_BFD;
 }
 
+/* The linker then takes a hook just where it would have taken libc's function. */
+static Command with_hooks_before_libc(const Command *command)
+{
+    const Command words = expand_response_files(command);
+    Command hooked = {0};
+    for (uint32_t i = 0; i < words.count; i++) {
+        const bool is_split = !strcmp(words.at[i], "-l") && i + 1 < words.count;
+        if (is_split ? !strcmp(words.at[i + 1], "c") : names_libc(words.at[i]))
+            VEC_PUSH(hooked, library_file("static-hooks.a"));
+        VEC_PUSH(hooked, words.at[i]);
+    }
+    if (!word_starting(command, "@"))
+        return hooked;
+    /* The words may have come from a response file because they are too many. */
+    const Command arguments = words_from(&hooked, 1);
+    const Scratch file = scratch_create(text_of(join_words(&arguments)));
+    hooked.count = 1;
+    VEC_PUSH(hooked, format_string("@%s", file.path));
+    return hooked;
+}
+
 /* The first and last objects bracket the plans and counters of all the inputs between them. */
 Command link_with_runtime(const Command *command)
 {
@@ -173,11 +178,9 @@ Command link_with_runtime(const Command *command)
     VEC_PUSH(linker, library_file(runtimes[kind].first_object));
     if (runtimes[kind].options)
         VEC_PUSH(linker, format_string("@%s", library_file(runtimes[kind].options)));
-    if (kind == LINK_SHARED)
-        VEC_PUSH(linker, runtime_path_object());
     if (follows_default_bfd_script(command))
         VEC_PUSH(linker, format_string("--script=%s", library_file("counters.ld")));
-    const Command given = kind == LINK_DYNAMIC ? with_hooks_exported(command) : *command;
+    const Command given = kind == LINK_STATIC ? with_hooks_before_libc(command) : *command;
     const Command arguments = words_from(&given, 1);
     command_append(&linker, &arguments);
     const char *late_option = late_object_option(command);

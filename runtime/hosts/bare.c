@@ -1,44 +1,70 @@
 /* An executable without libc. The core starts at the first gate or routed system call. */
-#include "runtime/modules.h"
-#include "runtime/process.h"
+#include "runtime/loading.h"
 #include "runtime/requests.h"
 #include "runtime/routes.h"
 #include "runtime/settings.h"
+#include "runtime/slots.h"
+#include "runtime/start.h"
 
-static void read_auxiliary_vector(Host *description)
-{
-    Elf64_auxv_t entries[64] = {0};
-    read_file("/proc/self/auxv", (char *)entries, sizeof entries);
-    for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        if (entries[i].a_type == AT_SECURE)
-            description->is_privileged = entries[i].a_un.a_val != 0;
-        if (entries[i].a_type == AT_HWCAP2)
-            description->hwcap2 = entries[i].a_un.a_val;
-    }
-}
+extern const char _start[] __attribute__((weak));
 
-void module_enter(void)
+static void start(char *const *environment, const Elf64_auxv_t *entries)
 {
-    if (core_is_started())
-        return;
-    Arena scratch = {0};
-    Host description = {.environment = read_environment(&scratch, process_id()),
+    Host description = {.environment = environment,
                         .is_privileged = true,
                         .main_stack = (uintptr_t)__builtin_frame_address(0)};
-    read_auxiliary_vector(&description);
+    for (; entries->a_type != AT_NULL; entries++) {
+        if (entries->a_type == AT_SECURE)
+            description.is_privileged = entries->a_un.a_val != 0;
+        if (entries->a_type == AT_HWCAP2)
+            description.hwcap2 = entries->a_un.a_val;
+    }
     start_core(&description);
-    release(&scratch);
+    *own_image()->routes_calls = false;
     add_executable(own_image());
+}
+
+static void start_from_proc(void)
+{
+    Arena scratch = {0};
+    Elf64_auxv_t entries[64] = {0};
+    read_file("/proc/self/auxv", (char *)entries, sizeof entries - sizeof *entries);
+    start(read_environment(&scratch, process_id()), entries);
+    release(&scratch);
+}
+
+/* At the gate of _start, the kernel's stack is untouched: the arguments, the environment and the
+ * auxiliary vector, each ended by a zero. */
+static bool start_from_stack(const uintptr_t *stack)
+{
+    enum {
+        LONGEST_GATE = 32,
+        MOST_ARGUMENTS = 1 << 20
+    };
+    const uintptr_t *first = stack + 1 + ICC_FAR_BYTES / sizeof *stack;
+    if (stack[0] - (uintptr_t)_start > LONGEST_GATE || *first > MOST_ARGUMENTS || first[1 + *first])
+        return false;
+    char *const *environment = (char *const *)first + 2 + *first, *const *end = environment;
+    while (*end)
+        end++;
+    start(environment, (const Elf64_auxv_t *)(end + 1));
+    return true;
+}
+
+void module_enter(const uintptr_t *stack)
+{
+    if (!slots && !(stack && start_from_stack(stack)))
+        start_from_proc();
 }
 
 bool module_system_call(SystemCall *call)
 {
-    module_enter();
+    module_enter(NULL);
     return route_system_call(call);
 }
 
 uint64_t __icc_request(int request, const char *name)
 {
-    module_enter();
+    module_enter(NULL);
     return serve_request(request, name);
 }

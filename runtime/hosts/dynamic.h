@@ -1,38 +1,21 @@
-/* Hooks for a dynamic executable: it defines the functions itself, and passes the calls on. libc's
- * own calls do not come this way, so each member of a family needs a hook. */
+/* The core in a process with a shared libc. libc's calls of its own functions pass no hook, so each
+ * member of a family needs one. docs/runtime-hooks.md gives the reason for each. */
 #ifndef ICC_RUNTIME_DYNAMIC_H
 #define ICC_RUNTIME_DYNAMIC_H
 
 #include "runtime/hosts/hooks.h"
+#include "runtime/hosts/redirect.h"
 
-/* Weak, so that a program's own definition wins. The C name is another, as libc's headers declare
- * the real one in ways of their own. */
-#define HOOK(type, name, parameters)                                  \
-    __attribute__((weak)) type hook_##name parameters __asm__(#name); \
-    type hook_##name parameters
+extern const Hook ending_hooks[], process_hooks[], signal_hooks[], thread_hooks[];
 
-/* Defines next_NAME(), which gives the function that the hook hides: that of a sanitizer in the
- * executable, or else the next library's. */
-#define FORWARDED_HOOK(type, name, parameters)                                         \
-    extern void __interceptor_##name(void) __attribute__((weak));                      \
-    typedef type Next_##name parameters;                                               \
-    static Next_##name *next_##name(void)                                              \
-    {                                                                                  \
-        static _Atomic Function next;                                                  \
-        if (!next)                                                                     \
-            next = __interceptor_##name ? __interceptor_##name : next_function(#name); \
-        return (Next_##name *)next;                                                    \
-    }                                                                                  \
-    HOOK(type, name, parameters)
+typedef struct {
+    const struct r_debug *loader;
+    char *const *environment;
+    const char *is_single_threaded;
+    bool is_plain;
+} DynamicHost;
 
-typedef void (*Function)(void);
-
-void __tsan_init(void) __attribute__((weak));
-
-Function next_function(const char *name);
-
-/* Looks up what may be called in a signal handler or a vfork child, where dlsym is not safe. */
-void prepare_ending_hooks(void);
-void prepare_signal_hooks(void);
+/* False if the core cannot run here. */
+bool start_dynamic(const DynamicHost *description);
 
 #endif

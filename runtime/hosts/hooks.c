@@ -1,9 +1,11 @@
 #include "runtime/hosts/hooks.h"
 
-#include "runtime/hosts/libc.h"
+#include "runtime/children.h"
+#include "runtime/doubts.h"
 #include "runtime/report.h"
 #include "runtime/routes.h"
 #include "runtime/signal_names.h"
+#include "runtime/signal_stack.h"
 #include "runtime/signals.h"
 #include "runtime/slots.h"
 
@@ -11,11 +13,45 @@
 #include <sched.h>
 
 static Launch *spare_launches;
+static _Atomic bool has_started_threads, has_asynchronous_thread;
 
-Launch *prepare_launch(Launch launch)
+Host describe_host(char *const *environment, const char *is_single_threaded)
 {
-    if (!core_is_started())
-        return NULL;
+    return (Host){.environment = environment,
+                  .is_privileged = __getauxval(AT_SECURE) != 0,
+                  .hwcap2 = __getauxval(AT_HWCAP2),
+                  .main_stack = __getauxval(AT_RANDOM),
+                  .is_single_threaded = is_single_threaded,
+                  .check = check_threads};
+}
+
+long libc_result(long result)
+{
+    enum {
+        LAST_ERROR = 4095
+    };
+    if (result >= 0 || result < -LAST_ERROR)
+        return result;
+    errno = (int)-result;
+    return -1;
+}
+
+void expect_threads(void)
+{
+    has_started_threads = true;
+}
+
+void check_threads(void)
+{
+    if (!host.is_plain && !*host.is_single_threaded && !has_started_threads)
+        raise_doubt(DOUBT_UNHOOKED_LIBC);
+    /* libc installs that handler when a thread is first cancelled. */
+    if (has_asynchronous_thread && has_kernel_handler(CANCEL_SIGNAL))
+        raise_doubt(DOUBT_ASYNC_CANCEL);
+}
+
+static Launch *prepare_launch(Launch launch)
+{
     const SignalSet mask = lock_core();
     Launch *record = spare_launches ? spare_launches : allocate(&lasting, sizeof *record);
     if (record) {
@@ -28,7 +64,8 @@ Launch *prepare_launch(Launch launch)
     return record;
 }
 
-Launch take_launch(Launch *launch)
+/* Gives the record back. */
+static Launch take_launch(Launch *launch)
 {
     const Launch taken = *launch;
     const SignalSet mask = lock_core();
@@ -38,40 +75,83 @@ Launch take_launch(Launch *launch)
     return taken;
 }
 
+Launch *prepare_thread(Launch launch)
+{
+    Launch *record = slots ? prepare_launch(launch) : NULL;
+    if (record) {
+        expect_threads();
+        record->slot = reserve_slot();
+    }
+    return record;
+}
+
+void cancel_launch(Launch *launch)
+{
+    cancel_reservation(take_launch(launch).slot);
+}
+
+static Launch begin_launch(Launch *record)
+{
+    begin_thread(record->slot);
+    return take_launch(record);
+}
+
+static void note_thread_end(void *unused)
+{
+    (void)unused;
+    end_thread();
+}
+
+/* A cleanup handler hears of pthread_exit() and cancellation too. Unlike a key's destructor, it
+ * takes neither a key nor heap memory from the program. */
 static void *run_pthread(void *record)
 {
-    begin_pthread();
-    const Launch launch = take_launch(record);
-    return launch.function.posix(launch.argument);
+    const Launch launch = begin_launch(record);
+    struct _pthread_cleanup_buffer cleanup;
+    _pthread_cleanup_push(&cleanup, note_thread_end, NULL);
+    void *result = launch.function.posix(launch.argument);
+    _pthread_cleanup_pop(&cleanup, true);
+    return result;
+}
+
+int run_c11_thread(void *record)
+{
+    const Launch launch = begin_launch(record);
+    struct _pthread_cleanup_buffer cleanup;
+    _pthread_cleanup_push(&cleanup, note_thread_end, NULL);
+    const int result = launch.function.returning_int(launch.argument);
+    _pthread_cleanup_pop(&cleanup, true);
+    return result;
 }
 
 int hooked_pthread_create(CreateFunction *create, pthread_t *thread,
                           const pthread_attr_t *attributes, void *(*function)(void *),
                           void *argument)
 {
-    Launch *launch = prepare_launch((Launch){.function.posix = function, .argument = argument});
+    Launch *launch = prepare_thread((Launch){.function.posix = function, .argument = argument});
     if (!launch)
         return create(thread, attributes, function, argument);
     const int error = create(thread, attributes, run_pthread, launch);
     if (error)
-        take_launch(launch);
+        cancel_launch(launch);
     return error;
 }
 
 /* Such a thread may have no thread pointer of its own, so it must stay away from libc. */
 static int run_cloned_thread(void *record)
 {
-    attach_thread();
-    const Launch launch = take_launch(record);
+    const Launch launch = begin_launch(record);
     const int status = launch.function.returning_int(launch.argument);
     if (!end_thread())
         report_here(ICC_ENDING_EXIT, status);
     return status;
 }
 
+/* The record is in the child's copy of its parent's stack. */
 static int run_cloned_process(void *record)
 {
-    const Launch launch = take_launch(record);
+    const Launch launch = *(const Launch *)record;
+    begin_child();
     const int status = launch.function.returning_int(launch.argument);
     report_here(ICC_ENDING_EXIT, status);
     return status;
@@ -80,27 +160,23 @@ static int run_cloned_process(void *record)
 int hooked_clone(CloneFunction *clone_function, int (*function)(void *), void *stack, int flags,
                  void *argument, void *parent_tid, void *tls, void *child_tid)
 {
-    const bool is_thread = flags & CLONE_THREAD, shares_memory = flags & CLONE_VM;
-    if (shares_memory && !is_thread && !(flags & CLONE_VFORK))
+    Launch launch = {.function.returning_int = function, .argument = argument}, *record = NULL;
+    if (function && is_awake() && !(flags & CLONE_VM)) {
+        expect_fork();
+        return (int)after_fork(
+            clone_function(run_cloned_process, stack, flags, &launch, parent_tid, tls, child_tid));
+    }
+    if (!(flags & (CLONE_THREAD | CLONE_VFORK)))
         raise_doubt(DOUBT_UNSEEN_THREAD);
-    Launch *launch = NULL;
-    if (function && (is_thread || !shares_memory))
-        launch = prepare_launch((Launch){.function.returning_int = function, .argument = argument});
-    if (!launch)
+    if (function && is_awake() && flags & CLONE_THREAD)
+        record = prepare_thread(launch);
+    if (!record)
         return clone_function(function, stack, flags, argument, parent_tid, tls, child_tid);
-    const int child = clone_function(is_thread ? run_cloned_thread : run_cloned_process, stack,
-                                     flags, launch, parent_tid, tls, child_tid);
-    if (child < 0 || !shares_memory)
-        take_launch(launch);
+    const int child =
+        clone_function(run_cloned_thread, stack, flags, record, parent_tid, tls, child_tid);
+    if (child < 0)
+        cancel_launch(record);
     return child;
-}
-
-static long libc_result(long result)
-{
-    if (result >= 0)
-        return result;
-    errno = (int)-result;
-    return -1;
 }
 
 int hooked_sigaction(int number, const struct sigaction *wanted, struct sigaction *old)
@@ -128,19 +204,22 @@ int hooked_sigaltstack(const stack_t *wanted, stack_t *old)
     return (int)libc_result(change_signal_stack(wanted, old));
 }
 
-bool hooked_syscall(long number, long a, long b, long c, long d, long *result)
+Routed route_libc_call(long number, long a, long b, long c, long d, long e)
 {
-    SystemCall call = {number, {a, b, c, d}, 0};
-    if (!route_system_call(&call))
-        return false;
-    *result = libc_result(call.number);
-    return true;
+    SystemCall call = {number, {a, b, c, d, e}, 0};
+    return route_system_call(&call) ? (Routed){true, libc_result(call.number)} : (Routed){0};
 }
 
 void before_exec(int folder, const char *path)
 {
     if (may_execute(folder, path))
         report_here(ICC_ENDING_EXEC, 0);
+}
+
+int after_exec(int result)
+{
+    resume_after_exec();
+    return result;
 }
 
 void note_context_switch(const ucontext_t *target)
@@ -151,16 +230,8 @@ void note_context_switch(const ucontext_t *target)
         raise_doubt(DOUBT_SWITCHED_STACKS);
 }
 
-static _Atomic bool has_asynchronous_thread;
-
 void note_cancel_type(int type)
 {
     if (type == PTHREAD_CANCEL_ASYNCHRONOUS) /* NOLINT(cert-pos47-c) */
         has_asynchronous_thread = true;
-}
-
-void note_cancel(void)
-{
-    if (has_asynchronous_thread)
-        raise_doubt(DOUBT_ASYNC_CANCEL);
 }

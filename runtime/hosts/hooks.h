@@ -3,14 +3,25 @@
 #ifndef ICC_RUNTIME_HOOKS_H
 #define ICC_RUNTIME_HOOKS_H
 
-#include "runtime/system.h"
+#include "runtime/process.h"
+#include "runtime/slots.h"
 
 #include <pthread.h>
 #include <signal.h>
 
 typedef int CreateFunction(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
-typedef int CloneFunction(int (*)(void *), void *, int, void *, ...);
-typedef long SyscallFunction(long, ...);
+typedef int CloneFunction(int (*)(void *), void *, int, void *, void *, void *, void *);
+
+/* These names are reserved for libc, so no program has taken them. */
+unsigned long __getauxval(unsigned long type);
+void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*function)(void *),
+                           void *argument);
+void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int executes);
+
+Host describe_host(char *const *environment, const char *is_single_threaded);
+
+/* Sets errno from the result of a system call. */
+long libc_result(long result);
 
 /* What a new thread is to run. */
 typedef struct Launch {
@@ -21,13 +32,20 @@ typedef struct Launch {
         void (*notification)(union sigval);
     } function;
     void *argument;
+    Slot *slot;
 } Launch;
 
 /* NULL if the thread will have to start without the runtime. */
-Launch *prepare_launch(Launch launch);
+Launch *prepare_thread(Launch launch);
+void cancel_launch(Launch *launch);
+int run_c11_thread(void *launch);
 
-/* Gives the record back, for the thread or for the caller that failed to start it. */
-Launch take_launch(Launch *launch);
+/* libc may start threads of its own from now on. */
+void expect_threads(void);
+
+/* Raises a doubt if libc knows of threads that passed no hook, or may have cancelled one anywhere.
+ */
+void check_threads(void);
 
 int hooked_pthread_create(CreateFunction *create, pthread_t *thread,
                           const pthread_attr_t *attributes, void *(*function)(void *),
@@ -37,16 +55,22 @@ int hooked_clone(CloneFunction *clone_function, int (*function)(void *), void *s
 int hooked_sigaction(int number, const struct sigaction *wanted, struct sigaction *old);
 int hooked_sigaltstack(const stack_t *wanted, stack_t *old);
 
-/* Returns true, with libc's result in *result, if the runtime has made the call. */
-bool hooked_syscall(long number, long a, long b, long c, long d, long *result);
+typedef struct {
+    bool is_made; /* by the runtime; otherwise it is left to the caller */
+    long result;
+} Routed;
+
+Routed route_libc_call(long number, long a, long b, long c, long d, long e);
 
 void before_exec(int folder, const char *path);
+
+/* Takes and returns the result of an exec that has come back. */
+int after_exec(int result);
 
 /* libc resumes a signal's context without the runtime, and without all of its registers. */
 void note_context_switch(const ucontext_t *target);
 
 /* Cancellation at any instruction goes through a handler of libc's that cannot be wrapped. */
 void note_cancel_type(int type);
-void note_cancel(void);
 
 #endif

@@ -1,26 +1,19 @@
-/* A shared library. It holds no core, but finds the process's, or loads one. */
+/* A shared library. It joins the process's core, or else loads the one that it carries. */
 #include "format/plan.h"
+#include "runtime/hosts/guest.h"
+#include "runtime/hosts/symbols.h"
 #include "runtime/image.h"
 #include "runtime/note.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <link.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 /* The library may be linked without libc. */
-#pragma weak dl_iterate_phdr
-#pragma weak dlopen
-#pragma weak __errno_location
-
-extern const char __icc_runtime_path[] __attribute__((visibility("hidden")));
+unsigned long __getauxval(unsigned long type) __attribute__((weak));
+#pragma weak _r_debug
+#pragma weak __libc_single_threaded
 
 void __icc_enter(void) __attribute__((visibility("hidden")));
-
-typedef struct {
-    const Core *core;
-    const char *own_path;
-} Search;
 
 static const Core *_Atomic core;
 static Image *image;
@@ -39,60 +32,81 @@ static const Core *core_in_notes(const char *next, const char *end)
     return NULL;
 }
 
-static int search_object(struct dl_phdr_info *object, size_t size, void *context)
+static const Core *core_in_segments(uintptr_t base, const Elf64_Phdr *segments, size_t count)
 {
-    (void)size;
-    Search *search = context;
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const Elf64_Phdr *segment = &object->dlpi_phdr[i];
-        const uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_NOTE && !search->core)
-            search->core =
-                core_in_notes((const char *)start, (const char *)start + segment->p_memsz);
-        if (segment->p_type == PT_LOAD && (uintptr_t)&core - start < segment->p_memsz)
-            search->own_path = object->dlpi_name;
+    const Core *found = NULL;
+    for (const Elf64_Phdr *at = segments; at < segments + count && !found; at++) {
+        const char *start = (const char *)(base + at->p_vaddr);
+        if (at->p_type == PT_PHDR)
+            base = (uintptr_t)segments - at->p_vaddr;
+        if (at->p_type == PT_NOTE)
+            found = core_in_notes(start, start + at->p_memsz);
     }
-    return 0;
+    return found;
+}
+
+static const Core *core_of_executable(void)
+{
+    const Elf64_Phdr *segments = __getauxval ? (const Elf64_Phdr *)__getauxval(AT_PHDR) : NULL;
+    if (!segments)
+        return NULL;
+    /* A static executable may have no PT_PHDR. Its first segment then starts with its header. */
+    const uintptr_t header = (uintptr_t)segments & -(uintptr_t)PAGE_BYTES;
+    return core_in_segments(header - segments->p_vaddr, segments, __getauxval(AT_PHNUM));
+}
+
+/* The guest has hooked _exit, so libc's symbol for that leads into it. */
+static const Core *core_of_guest(void)
+{
+    SymbolTable libc;
+    uintptr_t page = find_libc(&_r_debug, &libc) ? symbol_address(&libc, "_exit") : 0;
+    if (!page || (page >= libc.base && page < libc.code_end))
+        return NULL;
+    page &= -(uintptr_t)PAGE_BYTES;
+    while (memcmp((const void *)page, ELFMAG, SELFMAG) != 0)
+        page -= PAGE_BYTES;
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)page;
+    return core_in_segments(page, (const Elf64_Phdr *)(page + header->e_phoff), header->e_phnum);
+}
+
+static const char *own_path(void)
+{
+    const struct r_debug *volatile loader = &_r_debug;
+    for (const struct link_map *at = loader ? loader->r_map : NULL; at; at = at->l_next)
+        if (at->l_ld == _DYNAMIC)
+            return at->l_name;
+    return "(library)";
 }
 
 static bool join_core(void)
 {
-    Search search = {.own_path = ""};
-    if (dl_iterate_phdr)
-        dl_iterate_phdr(search_object, &search);
-    if (!search.core)
+    const Core *found = core_of_executable();
+    found = found ? found : core_of_guest();
+    if (!found)
         return false;
     image = own_image();
-    search.core->add(image, search.own_path);
-    core = search.core;
+    found->add(image, own_path());
+    core = found;
     return true;
 }
 
-static bool load_core(void)
+static bool load_core(char *const *environment)
 {
-    if (!dlopen)
-        return false;
-    const int error = errno;
-    const bool loaded = dlopen(__icc_runtime_path, RTLD_NOW) != NULL;
-    errno = error;
-    return loaded;
+    GuestStart *start_guest = load_guest();
+    return start_guest && start_guest(&_r_debug, environment, &__libc_single_threaded);
 }
 
-static void say(const char *text)
+static void start(int argc, char **argv, char **environment)
 {
-    KERNEL(write, STDERR_FILENO, text, strlen(text));
-}
-
-static void start(void)
-{
-    if (core || join_core() || (load_core() && join_core())) {
+    static const char failure[] = "icc: a library is not counted: its runtime cannot start here\n";
+    (void)argc;
+    (void)argv;
+    if (core || join_core() || (load_core(environment) && join_core())) {
         core->enter(image);
         return;
     }
     *own_image()->gate = 0;
-    say("icc: a library is not counted: cannot load ");
-    say(__icc_runtime_path);
-    say("\n");
+    KERNEL(write, STDERR_FILENO, failure, sizeof failure - 1);
 }
 
 static void finish(void)
@@ -102,13 +116,15 @@ static void finish(void)
 }
 
 /* The first of the library's constructors, and the last of its destructors. */
-__attribute__((used, section(".init_array.00000"))) static void (*const starter)(void) = start;
+__attribute__((used, section(".init_array.00000"))) static void (*const starter)(int, char **,
+                                                                                 char **) = start;
 __attribute__((used, section(".fini_array.00000"))) static void (*const finisher)(void) = finish;
 
 /* An ifunc resolver runs before start(), perhaps before libc works. At distance 0 it can count in
  * the section itself. Any other distance comes from a core, so libc is ready. */
-void module_enter(void)
+void module_enter(const uintptr_t *stack)
 {
+    (void)stack;
     if (core || (counter_distance() != 0 && join_core()))
         core->enter(image);
 }

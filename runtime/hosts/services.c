@@ -1,8 +1,6 @@
 /* What the core offers to libraries. They find it through note.S. */
-#include "runtime/hosts/services.h"
-
-#include "runtime/hosts/libc.h"
-#include "runtime/modules.h"
+#include "runtime/loading.h"
+#include "runtime/process.h"
 #include "runtime/requests.h"
 #include "runtime/routes.h"
 #include "runtime/slots.h"
@@ -10,11 +8,17 @@
 static void enter_library(const Image *image)
 {
     Module *module = image->module;
-    begin_pthread();
-    mark_thread_known();
+    attach_thread();
     if (module && module->state == MODULE_CLOSING && counter_distance() == 0)
         module->ran_after_close = true;
 }
 
-const Core core_services = {add_library, close_library, enter_library, route_system_call,
+static void end_library(Image *image)
+{
+    close_library(image);
+    if (host.after_library)
+        host.after_library();
+}
+
+const Core core_services = {add_library, end_library, enter_library, route_system_call,
                             serve_request};

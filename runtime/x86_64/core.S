@@ -16,7 +16,14 @@ label signal_entry_blocked
         mov %r9, %rsi
         mov -16(%rsp), %rdx
         mov -8(%rsp), %rcx
-        jmp handle_signal
+        save rdi, rsi, rdx
+        call handle_signal
+        restore rdx, rsi, rdi
+        mov %rax, %rcx
+        xor %eax, %eax
+        jrcxz 1f
+        jmp *%rcx
+1:      ret
 end signal_entry
 
 /* Unwinders know a signal frame by these very bytes, with no unwind entry at or just before them;

@@ -10,7 +10,8 @@
 enum {
     PAGE_BYTES = 4096,
     GENERAL_REGISTERS = 16,
-    CPU_MACHINE = EM_X86_64
+    CPU_MACHINE = EM_X86_64,
+    THREAD_POINTER_COPY = 16, /* from the thread pointer, in libc's header for the thread */
 };
 
 static inline __attribute__((always_inline)) long enter_kernel(long number, long a, long b, long c,
@@ -45,6 +46,12 @@ static inline __attribute__((always_inline)) uintptr_t called_before(uintptr_t p
     int32_t distance;
     __builtin_memcpy(&distance, (const int32_t *)pc - 1, sizeof distance);
     return pc + (uintptr_t)(intptr_t)distance;
+}
+
+/* Whether the loader fills such a word with a symbol's address. */
+static inline bool is_address_relocation(uint64_t type)
+{
+    return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64;
 }
 
 /* Valgrind takes these rotations, which cancel out, for a request, and answers in %rdx. */
@@ -86,6 +93,7 @@ Registers context_registers(const ucontext_t *context);
 /* The distance from each module's counter section to the copy that this thread counts in. */
 intptr_t counter_distance(void);
 bool set_counter_distance(intptr_t distance);
+bool is_usable_distance(intptr_t distance);
 void learn_cpu_features(unsigned long hwcap2);
 
 /* A signal may arrive before signal_entry has blocked the others. The program was then interrupted
@@ -114,6 +122,6 @@ void leave_hook(ucontext_t *context, bool has_faulted);
 void signal_entry(void) __attribute__((visibility("hidden")));
 void signal_return(void) __attribute__((visibility("hidden")));
 
-void call_on_stack(void (*function)(const void *), const void *argument, void *stack_top);
+void call_on_stack(void (*function)(void *), void *argument, void *stack_top);
 
 #endif

@@ -22,6 +22,11 @@ intptr_t counter_distance(void)
     return distance;
 }
 
+bool is_usable_distance(intptr_t distance)
+{
+    return has_base_instructions || distance >= 0;
+}
+
 bool set_counter_distance(intptr_t distance)
 {
     if (!has_base_instructions)

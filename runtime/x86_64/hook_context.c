@@ -1,4 +1,5 @@
 /* Undoes what meter.S has done to the registers of a thread. */
+#include "runtime/doubts.h"
 #include "runtime/hook_server.h"
 #include "runtime/process.h"
 

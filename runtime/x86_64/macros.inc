@@ -19,6 +19,20 @@ label \name
         .size \name, . - \name
 .endm
 
+.macro save registers:vararg
+        .irp register, \registers
+        push %\register
+        .cfi_adjust_cfa_offset 8
+        .endr
+.endm
+
+.macro restore registers:vararg
+        .irp register, \registers
+        pop %\register
+        .cfi_adjust_cfa_offset -8
+        .endr
+.endm
+
 /* Stores the old mask at %rdx, unless that is 0. Changes only %rax, %rcx, %rsi, %rdi, %r10, %r11. */
 .macro block_signals
         .pushsection .rodata

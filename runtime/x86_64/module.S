@@ -1,6 +1,13 @@
 /* What instrumented code refers to, once in each executable and library: see format/plan.h. */
 #include "runtime/x86_64/macros.inc"
 
+/* Without libc, a system call may be the first that the core hears of the program. */
+#ifdef WITHOUT_LIBC
+#define ROUTES_AT_FIRST 1
+#else
+#define ROUTES_AT_FIRST 0
+#endif
+
 #define RED_ZONE 128
 #define LEGACY_EXIT 1
 #define LEGACY_EXIT_GROUP 252
@@ -17,33 +24,24 @@ label __icc_plans
 label __icc_counters
 ending_stack_taken:             /* here so that a child finds it free */
         .zero 8
+known_thread:                   /* the negated id of the thread that last passed the gate here */
+        .zero 8
 
         .data
         .balign 8
-label known_thread_flag
+label thread_id_place
         .quad 0
 label link_with_icc_wrap_gate
         .byte 1
+label routes_calls
+        .byte ROUTES_AT_FIRST
 
         .local ending_stack
         .comm ending_stack, ENDING_STACK_BYTES, 16
 
-.macro save registers:vararg
-        .irp register, \registers
-        push %\register
-        .cfi_adjust_cfa_offset 8
-        .endr
-.endm
-
-.macro restore registers:vararg
-        .irp register, \registers
-        pop %\register
-        .cfi_adjust_cfa_offset -8
-        .endr
-.endm
-
-/* Calls C from any stack alignment, keeping the flags and the vector registers. */
-.macro call_c function
+/* Calls C from any stack alignment, and keeps the flags. The runtime never touches a vector
+ * register, and calls nothing from here that does. */
+.macro call_c function, afterwards
         pushf
         .cfi_adjust_cfa_offset 8
         save rbp
@@ -51,17 +49,24 @@ label link_with_icc_wrap_gate
         mov %rsp, %rbp
         .cfi_def_cfa_register %rbp
         and $-16, %rsp
-        sub $512, %rsp
-        fxsave64 (%rsp)
         cld
         call \function
-        fxrstor64 (%rsp)
+        \afterwards
         mov %rbp, %rsp
         .cfi_def_cfa_register %rsp
         restore rbp
         .cfi_restore %rbp
         popf
         .cfi_adjust_cfa_offset -8
+.endm
+
+.macro remember_thread
+        mov thread_id_place(%rip), %rcx
+        jrcxz 9f
+        mov %fs:(%rcx), %ecx
+        neg %ecx
+        mov %ecx, %gs:known_thread(%rip)
+9:
 .endm
 
 /* A comparison that leaves the flags alone. */
@@ -73,25 +78,41 @@ label link_with_icc_wrap_gate
         .text
 label link_with_icc_wrap_to_use_instrumented_objects
 
+/* A new thread starts in its creator's counters, where it finds another's id. */
 function __icc_enter
-        save rcx
-        mov known_thread_flag(%rip), %rcx
+        save rcx, rax
+        mov thread_id_place(%rip), %rcx
         jrcxz 1f
-        movzbl %fs:(%rcx), %ecx
-        jrcxz 1f
-        .cfi_remember_state
-        restore rcx
-        ret
-        .cfi_restore_state
-1:      save rax, rdx, rsi, rdi, r8, r9, r10, r11
-        call_c module_enter
-        restore r11, r10, r9, r8, rdi, rsi, rdx, rax, rcx
+        mov %fs:(%rcx), %ecx
+        mov %gs:known_thread(%rip), %eax
+        lea (%rax, %rcx), %ecx
+        jrcxz 2f
+1:      save rdx, rsi, rdi, r8, r9, r10, r11
+        lea 9 * 8(%rsp), %rdi
+        call_c module_enter, remember_thread
+        restore r11, r10, r9, r8, rdi, rsi, rdx
+2:      restore rax, rcx
         ret
 end __icc_enter
+
+/* The kernel's context lies just above the return address that it made. The frames between are
+ * hidden, which loses nothing: the context holds every register. */
+function call_handler
+        save rdx
+        /* The frame's address is the word at %rsp. */
+        .cfi_escape 0x0f, 3, 0x77, 0, 0x06
+        xor %eax, %eax
+        call *%rcx
+        pop %rdx
+        .cfi_def_cfa %rsp, 8
+        ret
+end call_handler
 
 function __icc_syscall
         .cfi_def_cfa_offset 0
         .cfi_register %rip, %r11
+        movzbl routes_calls(%rip), %ecx
+        jrcxz 3f
         if_number SYS_exit, 1f
         if_number SYS_exit_group, 1f
         if_number SYS_execve, 2f
@@ -100,7 +121,8 @@ function __icc_syscall
         if_number SYS_sigaltstack, 2f
         if_number SYS_clone, 2f
         if_number SYS_clone3, 2f
-        jmp *%r11
+        if_number SYS_fork, 2f
+3:      jmp *%r11
 1:      jmp end_by_system_call
 label system_call_hook_end
 2:      lea -RED_ZONE(%rsp), %rsp
@@ -120,9 +142,11 @@ end __icc_syscall
 
 function __icc_legacy_syscall
         save rcx
+        movzbl routes_calls(%rip), %ecx
+        jrcxz 4f
         if_number LEGACY_EXIT, 1f
         if_number LEGACY_EXIT_GROUP, 2f
-        .cfi_remember_state
+4:      .cfi_remember_state
         restore rcx
         ret
         .cfi_restore_state

@@ -1,0 +1,14 @@
+#ifndef ICC_RUNTIME_GUEST_H
+#define ICC_RUNTIME_GUEST_H
+
+#include <link.h>
+#include <stdbool.h>
+
+/* The guest's entry point. False if it cannot run here. */
+typedef bool GuestStart(const struct r_debug *loader, char *const *environment,
+                        const char *is_single_threaded);
+
+/* Copies the guest to memory that outlasts the library. NULL on failure. */
+GuestStart *load_guest(void);
+
+#endif
