@@ -21,7 +21,10 @@ void edit_after_piece(Editor *editor, uint32_t piece)
 
 void edit_before(Editor *editor, const Instruction *instruction)
 {
-    move_cursor(editor, instruction->piece, instruction->offset);
+    if (instruction->keeps_label)
+        edit_before_piece(editor, instruction->piece - 1);
+    else
+        move_cursor(editor, instruction->piece, instruction->offset);
 }
 
 void edit_after(Editor *editor, const Instruction *instruction)

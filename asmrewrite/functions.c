@@ -82,6 +82,7 @@ static void add_start(Program *program, const Symbol *symbol)
     }
     Function *function = &VEC_LAST(program->functions);
     function->size = symbol->size > function->size ? symbol->size : function->size;
+    function->is_typed |= is_function_symbol(symbol);
     function->is_global |= symbol->is_global;
     function->is_resolver |= symbol->type == STT_GNU_IFUNC;
 }
@@ -146,7 +147,7 @@ static bool jumps_out_by_distance(const Program *program, const Instruction *bra
            function_over(program, destination_of(program, branch).place) != function;
 }
 
-bool find_functions(Program *program)
+void find_functions(Program *program)
 {
     const Starts starts = find_starts(program);
     uint32_t next = 0;
@@ -168,6 +169,10 @@ bool find_functions(Program *program)
             leave_row_uncounted(program, function, hazard->reason);
         function->uncounted = function->uncounted ? function->uncounted : hazard->reason;
     }
+}
+
+bool check_plain_functions(Program *program)
+{
     VEC_EACH(instruction, program->instructions)
         if (jumps_out_by_distance(program, instruction))
             return fail(program, "it jumps from one function to another by distance");

@@ -115,6 +115,14 @@ static bool is_return_address(const Program *program, Place place)
     return previous && is_call(previous) && previous->target == index;
 }
 
+/* As in `start, end - start`, which describes a range, such as a restartable sequence. */
+static bool follows_own_start(const Program *program, const Reference *subtrahend)
+{
+    const Reference *start = subtrahend - program->references.at >= 2 ? subtrahend - 2 : NULL;
+    return start && start->label == subtrahend->label && !start->is_subtracted &&
+           !start->is_difference && start->statement + 1 >= subtrahend->statement;
+}
+
 /* A difference of labels grows with the code between them. That is right for a table of targets,
  * and wrong for a size or a stride. Compilers use neither of those. */
 static void check_difference(Program *program, const Expression *expression,
@@ -133,7 +141,8 @@ static void check_difference(Program *program, const Expression *expression,
         return;
     const bool is_forward = end.offset > start.offset;
     const bool is_target = (!expression->user || expression->user->kind == PIECE_DATA) &&
-                           !expression->instruction && instruction_at(program, end) != NO_INDEX;
+                           !expression->instruction && instruction_at(program, end) != NO_INDEX &&
+                           !follows_own_start(program, subtrahend);
     const char *reason = statement->origin.handwritten && !is_target ? as_number : NULL;
     if (!has_room_to_grow(statement->text,
                           is_forward ? end.offset - start.offset : start.offset - end.offset))

@@ -273,7 +273,8 @@ static void add_to_block(Builder *builder, const Block *block)
     const Program *program = builder->program;
     Editor *editor = &builder->editor;
     const Instruction *last = last_of(program, block);
-    const bool has_next_code = has_edge_code(builder, block, block->next_edge, block->next);
+    const bool has_next_code =
+        !is_pinned_trap(last) && has_edge_code(builder, block, block->next_edge, block->next);
     const uint32_t padding =
         has_next_code ? start_of_padding(program, block) : block->instruction_end;
     Progress progress = {start_of(block), true, true};

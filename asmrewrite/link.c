@@ -1,5 +1,5 @@
-/* Ties decoded instructions to each other: where branches go, whose address is taken, and which
- * neighbours must stay together. */
+/* Ties decoded instructions to each other: where branches go, and which neighbours must stay
+ * together. */
 #include "asmrewrite/program.h"
 
 #include <elf.h>
@@ -75,6 +75,7 @@ static void link_branch(Program *program, Instruction *branch)
     Instruction *target = &program->instructions.at[branch->target];
     target->is_targeted = true;
     target->is_called |= is_call(branch);
+    target->is_jumped_to |= !is_call(branch);
     branch->glued_after |= is_call(branch) && target == branch + 1 && !branch->facts.displacement;
 }
 
@@ -114,13 +115,6 @@ static void link_relocations(Program *program, uint32_t section)
     }
 }
 
-static void take_address(Program *program, Place place)
-{
-    const uint32_t index = instruction_at(program, place);
-    if (index != NO_INDEX)
-        program->instructions.at[index].address_taken = true;
-}
-
 static void link_instruction(Program *program, Instruction *instruction)
 {
     /* `longjmp` comes back to a call by an indirect jump, which must land on the mark. */
@@ -132,31 +126,10 @@ static void link_instruction(Program *program, Instruction *instruction)
         return;
     }
     const Piece *piece = &program->pieces.at[instruction->last_piece];
-    for (uint32_t i = 0; i < piece->reference_count; i++) {
-        const Reference *reference = &program->references.at[piece->first_reference + i];
-        program->pieces.at[reference->label].address_is_used = true;
-    }
     if (instruction->facts.is_relative && !piece->reference_count && instruction->handwritten &&
         instruction->falls &&
         same_place(destination_of(program, instruction).place, place_of(program, instruction + 1)))
         instruction->glued_after = instruction[1].address_taken = true;
-}
-
-static void may_catch_at(Program *program, const Piece *label)
-{
-    const uint32_t index = instruction_at(program, place_of_piece(label));
-    if (index != NO_INDEX)
-        program->instructions.at[index].may_catch = true;
-}
-
-static void find_catchers(Program *program)
-{
-    VEC_EACH(piece, program->pieces)
-        if (piece->address_is_used)
-            may_catch_at(program, piece);
-    VEC_EACH(reference, program->references)
-        if (reference->in_exception_table && !reference->is_subtracted)
-            may_catch_at(program, &program->pieces.at[reference->label]);
 }
 
 void link_instructions(Program *program)
@@ -165,14 +138,4 @@ void link_instructions(Program *program)
         link_instruction(program, instruction);
     for (uint32_t i = 0; i < program->sections.count; i++)
         link_relocations(program, i);
-    if (program->job->modes.call_graph)
-        find_catchers(program);
-    VEC_EACH(piece, program->pieces) {
-        piece->address_is_used |= piece->is_named_in_data;
-        if (piece->address_is_used)
-            take_address(program, place_of_piece(piece));
-    }
-    VEC_EACH(symbol, program->symbols)
-        if (symbol->is_global || symbol->type == STT_GNU_IFUNC)
-            take_address(program, (Place){symbol->section, symbol->offset});
 }

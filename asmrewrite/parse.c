@@ -11,6 +11,7 @@ typedef enum {
     ZONE_DATA,
     ZONE_EXCEPTION_TABLE,
     ZONE_TOOLS,
+    ZONE_SITES, /* a tool's list of instructions to patch or probe */
     ZONE_DEBUG, /* what find_inlines() reads */
     ZONE_OTHER_DEBUG
 } Zone;
@@ -33,7 +34,7 @@ typedef struct {
     Names zones, sizes;
     Stream framed; /* where the open .cfi_startproc is */
     uint32_t syntax, source_file, source_line;
-    bool follows_function;
+    bool follows_function, in_switch_table;
     Mentions mentions;
     Indexes debug_statements; /* the twin needs them only if something is inlined */
     long last_abbreviation_value;
@@ -49,7 +50,9 @@ static void mention(Parser *parser, uint32_t piece, Text from, bool defines)
     const Zone zone = parser->streams.current.zone;
     VEC_PUSH(parser->mentions,
              (Mention){parser->statement, piece, (uint32_t)(from.at - current(parser)->text.at),
-                       .defines = defines, .in_exception_table = zone == ZONE_EXCEPTION_TABLE});
+                       .defines = defines, .in_exception_table = zone == ZONE_EXCEPTION_TABLE,
+                       .in_switch_table = parser->in_switch_table,
+                       .is_for_tools = zone == ZONE_SITES});
 }
 
 static uint32_t current_frame(const Parser *parser)
@@ -96,30 +99,45 @@ static bool in_family(Text name, const char *family)
            (name.length == strlen(family) || name.at[strlen(family)] == '.');
 }
 
+static bool has_flag(Text flags, char flag)
+{
+    return flags.length && memchr(flags.at, flag, flags.length);
+}
+
 static Zone zone_of(Text name, Text flags)
 {
     static const struct {
         const char *prefix;
         Zone zone;
-    } known[] = {
+    } unloaded[] = {
         {".debug_loc", ZONE_OTHER_DEBUG},
         {".debug_mac", ZONE_OTHER_DEBUG},
         {".debug_", ZONE_DEBUG},
-        {".gcc_except_table", ZONE_EXCEPTION_TABLE},
-        {".eh_frame", ZONE_TOOLS},
+        {".note.stapsdt", ZONE_SITES},
         {".note", ZONE_TOOLS},
         {".stab", ZONE_TOOLS},
         {".stack_sizes", ZONE_TOOLS},
-        {"__mcount_loc", ZONE_TOOLS},
-        {"__patchable_function_entries", ZONE_TOOLS},
     };
     if (in_family(name, ".text") || text_is(name, ".init") || text_is(name, ".fini") ||
-        (flags.length && memchr(flags.at, 'x', flags.length)))
+        has_flag(flags, 'x'))
         return ZONE_CODE;
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (text_starts(name, known[i].prefix))
-            return known[i].zone;
+    if (in_family(name, ".gcc_except_table"))
+        return ZONE_EXCEPTION_TABLE;
+    if (text_is(name, ".eh_frame") || text_is(name, ".sframe"))
+        return ZONE_TOOLS;
+    if (text_is(name, "__mcount_loc") || text_is(name, "__patchable_function_entries"))
+        return ZONE_SITES;
+    /* Whatever else is loaded is the program's, however it is named. */
+    for (size_t i = 0; i < COUNT_OF(unloaded) && !has_flag(flags, 'a'); i++)
+        if (text_starts(name, unloaded[i].prefix))
+            return unloaded[i].zone;
     return ZONE_DATA;
+}
+
+bool is_table_for_tools(Text section)
+{
+    const Zone zone = zone_of(section, text_of("a"));
+    return zone != ZONE_DATA && zone != ZONE_CODE;
 }
 
 static int32_t subsection_in(Text operand)
@@ -135,6 +153,7 @@ static void switch_to(Parser *parser, Text name, int32_t subsection, Text flags)
     if (*zone == NO_INDEX)
         *zone = zone_of(name, flags);
     parser->streams = (Streams){{name, subsection, (Zone)*zone}, parser->streams.current};
+    parser->in_switch_table = false;
     parser->program->is_instrumented |= text_is(name, ICC_PLAN_SECTION);
 }
 
@@ -184,9 +203,18 @@ static void parse_previous(Parser *parser, Text operands)
 
 /* Symbols and contents */
 
+/* As gcc and clang name theirs. A table that is missed costs only time. */
+static bool names_switch_table(Text name)
+{
+    return text_starts(name, ".LJTI") ||
+           (text_starts(name, ".L") && name.length > 2 && is_digit(name.at[2]));
+}
+
 static void parse_label(Parser *parser, Text name)
 {
     const Zone zone = parser->streams.current.zone;
+    parser->in_switch_table =
+        zone == ZONE_DATA && !current(parser)->origin.handwritten && names_switch_table(name);
     if (zone == ZONE_CODE || is_digit(name.at[0]))
         mention(parser, add_piece(parser, PIECE_LABEL), name, true);
 }
@@ -264,7 +292,8 @@ static void parse_assignment(Parser *parser, Text operands)
     }
     /* It may be defined again, so which of its places a later name means is not known. */
     if (text_is(value, ".") && parser->streams.current.zone == ZONE_CODE)
-        VEC_LAST(parser->program->pieces).is_named_in_data = true;
+        VEC_LAST(parser->program->pieces).is_named_in_data =
+            VEC_LAST(parser->program->pieces).may_be_compared = true;
 }
 
 static void parse_size(Parser *parser, Text operands)
@@ -382,6 +411,7 @@ static const struct {
     {".equ", parse_assignment},
     {".equiv", parse_assignment},
     {".eqv", parse_assignment},
+    {".weakref", parse_assignment},
     {".size", parse_size},
     {".type", parse_nothing},
     {".globl", parse_nothing},

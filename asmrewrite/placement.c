@@ -37,6 +37,9 @@ static float edge_cost(const Program *program, const Edge *edge)
 {
     const Block *block = &program->blocks.at[edge->block];
     const Instruction *last = last_of(program, block);
+    /* Nothing gets past a trap, so this counter needs no code to stay at 0. */
+    if (edge->arc.kind == ICC_EDGE_LEAVE && is_pinned_trap(last))
+        return 0;
     if (!last->open_after || last->glued_after)
         return INFINITY;
     if (edge->arc.kind == ICC_EDGE_FALL || edge->arc.kind == ICC_EDGE_RESUME ||

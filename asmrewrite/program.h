@@ -42,6 +42,8 @@ typedef struct {
     bool address_is_used : 1;  /* a label that anything but a direct branch names */
     bool is_table_base : 1;    /* a label that the entries of some table are relative to */
     bool is_named_in_data : 1; /* a label whose address something other than an instruction takes */
+    bool may_be_compared : 1;  /* a label whose address may serve for more than going there */
+    bool is_tool_site : 1;     /* a label that a table for tracers and debuggers names */
 } Piece;
 
 /* A statement names a label in code. */
@@ -115,6 +117,7 @@ typedef struct {
     bool open_after : 1;       /* and after it */
     bool glued : 1;            /* no code may come just before it */
     bool glued_after : 1;      /* or just after it */
+    bool keeps_label : 1;      /* added code goes before the label on it, which is a tool's */
     bool is_padding : 1;       /* the instrumented code has padding of its own instead */
     bool follows_gap : 1;      /* data or an alignment lies before it */
     bool skips_gap : 1;        /* it jumps over the rest of its own padding */
@@ -124,6 +127,8 @@ typedef struct {
     bool shared_only : 1;      /* see ICC_INSTRUCTION_SHARED_ONLY */
     bool address_taken : 1;
     bool is_called : 1;
+    bool is_jumped_to : 1;
+    bool is_compared : 1;   /* the program may hold its address against another; see Piece */
     bool may_catch : 1;     /* an exception table or another instruction takes its address */
     bool checks_budget : 1; /* before it, though no counter does; weigh_counters() */
 } Instruction;
@@ -150,7 +155,7 @@ typedef struct {
     uint32_t first_block, block_end; /* build_flow() */
     uint32_t returns_to;             /* a node */
     const char *uncounted;           /* why it is left as it is, or null */
-    bool has_symbol, is_global, is_resolver;
+    bool has_symbol, is_typed, is_global, is_resolver;
     bool may_stride;   /* see Hazard */
     bool is_cold_part; /* of another function */
 } Function;
@@ -226,7 +231,8 @@ typedef struct Program {
     Buffer twin;
     VEC(Section) sections;
     VEC(Symbol) symbols;
-    Indexes local_symbols; /* those with names, by section and offset */
+    Indexes local_symbols;            /* those with names, by section and offset */
+    VEC(Relocation) data_relocations; /* those of the program's data that name code */
 
     VEC(Instruction) instructions;
     VEC(Inline) inlines;
@@ -247,10 +253,13 @@ bool parse(Program *program);
 bool assemble_twin(Program *program);
 void decode(Program *program);
 void link_instructions(Program *program);
+void find_taken_addresses(Program *program);
 void find_inlines(Program *program);
 bool find_hazards(Program *program);
 void find_computed_jumps(Program *program);
-bool find_functions(Program *program);
+void find_functions(Program *program);
+void pin_addresses(Program *program);
+bool check_plain_functions(Program *program);
 void build_flow(Program *program);
 void find_liveness(Program *program);
 void estimate_frequencies(Program *program);
@@ -260,6 +269,9 @@ void weigh_counters(Program *program);
 void instrument(Program *program);
 void emit_code(const Program *program, Buffer *out);
 void emit_plans(const Program *program, Buffer *out);
+
+/* Whether a loaded section of this name lists places in code that control never enters by it. */
+bool is_table_for_tools(Text section);
 
 /* Parts of build_flow(). */
 void find_hidden_calls(Program *program);
@@ -331,6 +343,11 @@ static inline bool is_direct(const Instruction *instruction)
 {
     return instruction->facts.control == CONTROL_BRANCH ||
            instruction->facts.control == CONTROL_JUMP || instruction->facts.control == CONTROL_CALL;
+}
+
+static inline bool is_pinned_trap(const Instruction *instruction)
+{
+    return instruction->facts.control == CONTROL_TRAP && instruction->glued;
 }
 
 static inline bool starts_block(const Instruction *instruction, const Instruction *previous)

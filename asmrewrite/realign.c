@@ -49,7 +49,7 @@ void realign_loop(Editor *editor, const Block *top)
     const Program *program = editor->program;
     const uint32_t bits = program->target->line_bits, size = size_of_loop(program, top);
     const uint32_t overhang = (size - 1) % (1U << bits);
-    if (!size || !overhang)
+    if (!size || !overhang || first_of(program, top)[-1].glued_after)
         return;
     uint32_t piece = first_of(program, top)->piece;
     while (program->pieces.at[piece - 1].kind == PIECE_LABEL)

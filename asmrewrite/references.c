@@ -84,6 +84,23 @@ static bool is_intel_syntax(const Program *program, const Piece *piece)
     return directive.length && is_word(take_name(&directive), ".intel_syntax");
 }
 
+/* A dollar may start a name, as well as an immediate operand. */
+static bool starts_name(const Finder *finder, Text rest)
+{
+    if (rest.at[0] == '$')
+        return find_label(finder, take_name(&rest)) != NO_INDEX;
+    return rest.at[0] == '"' || is_name_character(rest.at[0]);
+}
+
+static void add_reference(Program *program, const Mention *mention, Reference reference)
+{
+    Piece *label = &program->pieces.at[reference.label];
+    if (mention->is_for_tools)
+        label->is_tool_site = true;
+    else
+        VEC_PUSH(program->references, reference);
+}
+
 static void scan(Finder *finder, const Mention *mention)
 {
     Program *program = finder->program;
@@ -94,7 +111,7 @@ static void scan(Finder *finder, const Mention *mention)
     bool follows_program_counter = false;
     while (rest.length) {
         const char c = rest.at[0];
-        if (c == '$' || (c != '"' && !is_name_character(c))) {
+        if (!starts_name(finder, rest)) {
             rest = text_skip(rest, c == '\'' ? literal_length(rest) : 1);
             if (user && c == '$' && is_intel_syntax(program, user))
                 user->mentions_dot = true;
@@ -107,8 +124,8 @@ static void scan(Finder *finder, const Mention *mention)
         const Text name = take_name(&rest);
         const uint32_t label = before == '%' ? NO_INDEX : find_label(finder, name);
         if (label != NO_INDEX)
-            VEC_PUSH(
-                program->references,
+            add_reference(
+                program, mention,
                 (Reference){mention->statement, label, .is_subtracted = before == '-',
                             .in_exception_table = mention->in_exception_table,
                             .is_difference = text_starts(rest, "-"),
@@ -146,6 +163,7 @@ static void note_uses(Program *program, const Mentions *mentions)
             label->is_needed = true;
             if (user && user->kind == PIECE_INSTRUCTION)
                 continue;
+            label->may_be_compared |= !mention->in_exception_table && !mention->in_switch_table;
             label->is_table_base |= reference->is_subtracted && !mention->in_exception_table;
             label->is_named_in_data |= !reference->is_subtracted || !mention->in_exception_table;
         }

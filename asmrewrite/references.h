@@ -13,6 +13,8 @@ typedef struct {
     Text assigned;    /* the symbol that it gives a value, if any */
     bool defines : 1;
     bool in_exception_table : 1;
+    bool in_switch_table : 1; /* a compiler's */
+    bool is_for_tools : 1;
 } Mention;
 
 typedef VEC(Mention) Mentions;

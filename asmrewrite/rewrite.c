@@ -54,7 +54,12 @@ static bool run_passes(Program *program)
         return false;
     decode(program);
     link_instructions(program);
-    if (!find_hazards(program) || !find_functions(program))
+    find_taken_addresses(program);
+    if (!find_hazards(program))
+        return false;
+    find_functions(program);
+    pin_addresses(program);
+    if (!check_plain_functions(program))
         return false;
     find_inlines(program);
     build_flow(program);

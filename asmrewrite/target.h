@@ -41,7 +41,10 @@ typedef struct {
     bool is_arithmetic : 1; /* it could turn one address into another */
     bool accesses_memory : 1;
     bool names_memory : 1; /* by an operand, not only through the stack */
-    bool is_unusual : 1;   /* more likely data than code */
+    bool may_fault : 1;    /* other than by running out of stack */
+    bool is_interrupt : 1; /* it raises a signal once it is done */
+    bool moves_stack : 1;
+    bool is_unusual : 1; /* more likely data than code */
     bool computes_in_stack_pointer : 1;
     bool uses_counter_base : 1; /* it uses the register that selects a thread's counters */
     bool has_variant_size : 1;  /* for the target's own use */

@@ -163,17 +163,35 @@ static int by_offset(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
+static Relocation relocation_of(const Reader *reader, const GElf_Rela *entry)
+{
+    const uint32_t type = (uint32_t)GELF_R_TYPE(entry->r_info);
+    return (Relocation){(uint32_t)entry->r_offset, symbol_at(reader, GELF_R_SYM(entry->r_info)),
+                        entry->r_addend, reader->program->target->relocation_kind(type), type};
+}
+
+static void read_data_relocations(const Reader *reader, Elf_Data *data, size_t elf_index)
+{
+    Program *program = reader->program;
+    const char *name = section_name(reader, elf_index);
+    GElf_Shdr header;
+    if (!name || !gelf_getshdr(elf_getscn(reader->elf, elf_index), &header) ||
+        !(header.sh_flags & SHF_ALLOC) || is_table_for_tools(text_of(name)))
+        return;
+    GElf_Rela entry;
+    for (int i = 0; gelf_getrela(data, i, &entry); i++) {
+        const Relocation relocation = relocation_of(reader, &entry);
+        if (relocation.type && program->symbols.at[relocation.symbol].section != NO_INDEX)
+            VEC_PUSH(program->data_relocations, relocation);
+    }
+}
+
 static void read_relocations(const Reader *reader, Elf_Data *data, Section *section)
 {
     GElf_Rela entry;
     for (int i = 0; gelf_getrela(data, i, &entry); i++)
         if (GELF_R_TYPE(entry.r_info))
-            VEC_PUSH(section->relocations,
-                     (Relocation){(uint32_t)entry.r_offset,
-                                  symbol_at(reader, GELF_R_SYM(entry.r_info)), entry.r_addend,
-                                  reader->program->target->relocation_kind(
-                                      (uint32_t)GELF_R_TYPE(entry.r_info)),
-                                  (uint32_t)GELF_R_TYPE(entry.r_info)});
+            VEC_PUSH(section->relocations, relocation_of(reader, &entry));
     if (!section->relocations.count)
         return;
     qsort(section->relocations.at, section->relocations.count, sizeof(Relocation), by_offset);
@@ -222,6 +240,8 @@ static bool read_object(Program *program)
         else if (header.sh_type == SHT_RELA && code_section(&reader, header.sh_info) != NO_INDEX)
             read_relocations(&reader, elf_getdata(at, NULL),
                              &program->sections.at[code_section(&reader, header.sh_info)]);
+        else if (header.sh_type == SHT_RELA)
+            read_data_relocations(&reader, elf_getdata(at, NULL), header.sh_info);
     }
     free(reader.section_of);
     free(reader.symbol_of.at);

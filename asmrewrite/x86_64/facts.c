@@ -235,6 +235,23 @@ static bool computes_in_stack_pointer(const Decoded *decoded, const Facts *facts
     }
 }
 
+static bool has_operand(const Decoded *decoded, ZydisRegister name)
+{
+    for (unsigned i = 0; i < decoded->head.operand_count; i++)
+        if (is_register(&decoded->operands[i], name))
+            return true;
+    return false;
+}
+
+static bool may_fault(const Decoded *decoded, const Facts *facts)
+{
+    const ZydisDecodedInstruction *head = &decoded->head;
+    return facts->names_memory || head->meta.category == ZYDIS_CATEGORY_STRINGOP ||
+           head->meta.category == ZYDIS_CATEGORY_IO ||
+           (head->attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) ||
+           head->mnemonic == ZYDIS_MNEMONIC_DIV || head->mnemonic == ZYDIS_MNEMONIC_IDIV;
+}
+
 bool x86_64_decode(Text code, Facts *facts)
 {
     Decoded decoded;
@@ -251,6 +268,7 @@ bool x86_64_decode(Text code, Facts *facts)
         .displacement = is_direct(&decoded) ? (int32_t)head->raw.imm[0].value.s : 0,
         .is_short_branch = control == CONTROL_BRANCH && (head->opcode & 0xfc) == 0xe0,
         .is_landing_mark = mnemonic == ZYDIS_MNEMONIC_ENDBR64,
+        .is_interrupt = head->meta.category == ZYDIS_CATEGORY_INTERRUPT && control == CONTROL_NONE,
         .is_nop = mnemonic == ZYDIS_MNEMONIC_NOP,
         .is_plain_return = control == CONTROL_RETURN && head->opcode == 0xc3,
         .sets_up_frame = sets_up_frame(&decoded),
@@ -267,6 +285,8 @@ bool x86_64_decode(Text code, Facts *facts)
     find_registers(&decoded, facts);
     find_writes(&decoded, facts);
     facts->step = step_of(&decoded, facts);
+    facts->may_fault = may_fault(&decoded, facts);
+    facts->moves_stack = has_operand(&decoded, ZYDIS_REGISTER_RSP) && (facts->writes & RSP_BIT);
     facts->is_unusual = is_unusual(&decoded, facts);
     facts->computes_in_stack_pointer = computes_in_stack_pointer(&decoded, facts);
     return true;
