@@ -70,11 +70,19 @@ enum {
     ICC_INSTRUCTION_SHARED_ONLY = 1,
     ICC_INSTRUCTION_CALL = 2,
     ICC_INSTRUCTION_SYSCALL = 4,
+    /* The flags' bits from this one on are a signed number: how far the linker moves this part of
+     * a TLS sequence in an executable. */
+    ICC_INSTRUCTION_SHIFT_BIT = 4,
 };
 
 typedef struct {
     uint8_t length, flags;
 } IccInstruction;
+
+static inline int icc_shift_in_executable(IccInstruction instruction)
+{
+    return (int8_t)instruction.flags >> ICC_INSTRUCTION_SHIFT_BIT;
+}
 
 /* The flow graph. Node 0 is everything outside the unit. Block b is itself an arc, from node
  * 2b + 1 to node 2b + 2; any further nodes are junctions that hold no code. Arcs are numbered

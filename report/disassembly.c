@@ -114,7 +114,7 @@ static char *print_bytes(const Site *site, uint8_t *bytes, size_t length)
     info.print_address_func = print_address;
     info.buffer = bytes;
     info.buffer_length = length;
-    info.buffer_vma = site->function->code_offset + site->offset;
+    info.buffer_vma = site->code_offset;
     disassembler(info.arch, false, info.mach, NULL)(info.buffer_vma, &info);
     while (printer.text.length && printer.text.at[printer.text.length - 1] == ' ')
         printer.text.length--;
@@ -191,7 +191,7 @@ char *disassemble(const Site *site)
     memcpy(bytes, plain.at, plain.length);
 
     const IccRelocation *relocations = icc_table(code, ICC_RELOCATIONS);
-    const uint32_t start = site->function->code_offset + site->offset;
+    const uint32_t start = site->code_offset;
     const uint32_t first = first_relocation_after(code, start);
     uint32_t end = first;
     for (; end < icc_table_size(code, ICC_RELOCATIONS); end++) {

@@ -32,6 +32,12 @@ static const IccInline *inline_at(const IccUnit *code, uint32_t *passed, uint32_
     return *passed && inlines[*passed - 1].name ? &inlines[*passed - 1] : NULL;
 }
 
+static uint32_t linked_offset(const Unit *unit, IccInstruction instruction, uint32_t offset)
+{
+    const bool is_executable = unit->module->flags & ICC_MODULE_EXECUTABLE;
+    return offset + (uint32_t)(is_executable ? icc_shift_in_executable(instruction) : 0);
+}
+
 static void add_unit_sites(Sites *sites, const Unit *unit, bool with_idle)
 {
     const IccFunction *functions = icc_table(unit->code, ICC_FUNCTIONS);
@@ -49,9 +55,11 @@ static void add_unit_sites(Sites *sites, const Unit *unit, bool with_idle)
             for (uint32_t i = blocks[b].first_instruction; i < end;
                  offset += instructions[i++].length)
                 if (unit->hits[i] || (with_idle && !unit->is_hidden[i]))
-                    VEC_PUSH(*sites, (Site){unit, function, unit->routines[f], b, i, offset,
+                    VEC_PUSH(*sites, (Site){unit, function, unit->routines[f], b, i,
+                                            linked_offset(unit, instructions[i], offset),
                                             line_at(&source, i), line_at(&assembly, i),
-                                            unit->hits[i], inline_at(unit->code, &inlines, i)});
+                                            unit->hits[i], inline_at(unit->code, &inlines, i),
+                                            function->code_offset + offset});
         }
     }
 }
@@ -78,8 +86,7 @@ Text bytes_of(const Site *site)
 {
     const IccInstruction *instructions = icc_table(site->unit->code, ICC_INSTRUCTIONS);
     const char *code = icc_table(site->unit->code, ICC_CODE);
-    return (Text){code + site->function->code_offset + site->offset,
-                  instructions[site->instruction].length};
+    return (Text){code + site->code_offset, instructions[site->instruction].length};
 }
 
 char *path_of(const Unit *unit, const char *file)

@@ -20,6 +20,7 @@ typedef struct {
     Position assembly;           /* in a hand-written file */
     int64_t hits;
     const IccInline *inlined; /* from -g; null if it is the function's own code */
+    uint32_t code_offset;     /* of its bytes in the unit, from where a linker may move it */
 } Site;
 
 typedef VEC(Site) Sites;

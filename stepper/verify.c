@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-/* In an executable, the linker turns a TLS sequence of 8 and 8 bytes into one of 9 and 7. */
+/* In an executable, a TLS sequence of 8 and 8 bytes becomes one of 9 and 7. Older profiles do not
+ * say so, and mold leaves some as they are. */
 enum {
     TLS_FIRST_LENGTH = 8
 };
@@ -143,12 +144,14 @@ static void absorb(Place *place, const Place *other)
     place->stepped += other->stepped;
 }
 
-/* Whether `next` is where the linker moved `last`, which follows `before`. */
+/* Whether `last`, which follows `before`, and `next` are one instruction, moved and unmoved. */
 static bool is_relaxed(const Place *before, const Place *last, const Place *next)
 {
     return before->module == next->module && before->group == next->group &&
            last->position == before->position + TLS_FIRST_LENGTH &&
-           next->position == last->position + 1 && last->counted && !last->site && !next->claim;
+           next->position == last->position + 1 &&
+           ((last->counted && !last->site && !next->claim) ||
+            (next->counted && !next->site && !last->claim));
 }
 
 static void join_places(Comparison *comparison)

@@ -63,17 +63,6 @@ def pair_nameless(counted: Counter[Place], stepped: Counter[Place]) -> None:
             counted[partner] = counted.pop(place)
 
 
-def follow_relaxation(counted: Counter[Place],
-                      stepped: Counter[Place]) -> None:
-    """A profile has the offsets of the object file. In an executable, the
-    linker turns a TLS sequence of 8 and 8 bytes into one of 9 and 7."""
-    for module, symbol, start in list(counted):
-        old, new = (module, symbol, start + 8), (module, symbol, start + 9)
-        if (old in counted and old not in stepped
-                and new in stepped and new not in counted):
-            counted[new] = counted.pop(old)
-
-
 def by_owner(rows: list[Json], symbol: str, count: str) -> Counter[str]:
     """Sums one key by another, with each cold part in its function."""
     sums: Counter[str] = Counter()
@@ -161,7 +150,6 @@ class Comparison:
             module_path, symbol = row["module"], row["function"]
             if self.is_own(module_path, symbol):
                 self.add(stepped, self.module(module_path, "plain"), row)
-        follow_relaxation(counted, stepped)
         pair_nameless(counted, stepped)
         faults = [f"{self.labels[place]}: counted {counted[place]}, "
                   f"stepped {stepped[place]}"
