@@ -55,7 +55,8 @@ static bool is_compared(Elf *elf, size_t index)
 {
     GElf_Shdr header;
     return gelf_getshdr(elf_getscn(elf, index), &header) && (header.sh_flags & SHF_ALLOC) &&
-           strcmp(name_of(elf, &header), ".eh_frame") != 0 && header.sh_type != SHT_NOTE;
+           strcmp(name_of(elf, &header), ".eh_frame") != 0 &&
+           strcmp(name_of(elf, &header), ".sframe") != 0 && header.sh_type != SHT_NOTE;
 }
 
 static void add_relocations(Buffer *out, Elf *elf, Elf_Scn *section, const GElf_Shdr *header)

@@ -7,12 +7,6 @@
 
 static const char reason[] = "it is entered by a computed address";
 
-/* An instruction that authors put where control never comes. */
-static bool is_filler(const Program *program, const Instruction *instruction)
-{
-    return instruction->facts.is_nop || instruction->facts.reads == program->target->everything;
-}
-
 static bool has_alignment_before(const Program *program, const Instruction *instruction)
 {
     uint32_t piece = instruction->piece;
@@ -32,7 +26,7 @@ static void check_nameless_code(Program *program, const bool *is_named)
             continue;
         }
         if (!instruction->handwritten || !previous->handwritten || previous->falls ||
-            is_call(previous) || is_filler(program, instruction) ||
+            is_call(previous) || is_filler(&instruction->facts) ||
             instruction->offset <= previous->offset)
             continue;
         if (has_alignment_before(program, instruction) || ++stretches > 1)

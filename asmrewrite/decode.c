@@ -14,7 +14,6 @@ enum {
 };
 
 enum {
-    MAX_INSTRUCTION_LENGTH = 15,
     CACHE_BITS = 12,
     MAX_SWEEPS = 16, /* a target still not decoded by then becomes a hazard */
 };
@@ -148,7 +147,8 @@ static void add_instruction(Sweep *sweep, uint32_t position, Facts facts)
                        "a function that it calls changes its return address");
     }
     if (!instruction.is_padding) {
-        sweep->doubtful = is_call(&instruction) || facts.reads == program->target->everything;
+        sweep->doubtful =
+            is_call(&instruction) || facts.control == CONTROL_SYSCALL || facts.is_interrupt;
         sweep->labelled = instruction.glued_after;
     }
     sweep->falls = instruction.falls;
@@ -185,14 +185,11 @@ static bool decode_one(Sweep *sweep, uint32_t position)
     if (piece->kind == PIECE_ALIGNMENT)
         code.length = left;
     Facts facts;
-    if (!decode_cached(sweep, code, left, &facts)) {
-        /* The assembler may know newer instructions than the decoder. None of them branches. */
-        if (piece->kind != PIECE_INSTRUCTION || left > MAX_INSTRUCTION_LENGTH)
-            return false;
-        facts = (Facts){.reads = program->target->everything,
-                        .writes = program->target->everything,
-                        .length = (uint8_t)left};
-    }
+    /* The assembler may know newer instructions than the decoder. */
+    if (!decode_cached(sweep, code, left, &facts) &&
+        !(piece->kind == PIECE_INSTRUCTION &&
+          program->target->assume((Text){code.at, left}, &facts)))
+        return false;
     sweep->in_function |=
         piece->handwritten || is_marked(sweep, sweep->offset, REACHED | FUNCTION_START);
     if (facts.is_nop && !sweep->in_function && !sweep->falls) {
@@ -249,12 +246,12 @@ static Reading read_as_code(const Sweep *sweep, uint32_t position)
     return reading;
 }
 
-static bool is_filler(const Sweep *sweep, const Piece *piece)
+static bool starts_with_filler(const Sweep *sweep, const Piece *piece)
 {
-    const Target *target = sweep->program->target;
     Facts facts;
-    return target->decode(text_skip(section_of(sweep)->code, piece->offset), &facts) &&
-           (facts.is_nop || facts.reads == target->everything);
+    return sweep->program->target->decode(text_skip(section_of(sweep)->code, piece->offset),
+                                          &facts) &&
+           is_filler(&facts);
 }
 
 static const Piece *next_content(const Sweep *sweep, uint32_t position)
@@ -281,7 +278,7 @@ static bool is_named_code(const Sweep *sweep, uint32_t position)
     if (!reading.is_plausible)
         return false;
     if (reading.first.is_landing_mark ||
-        (is_nameless_instruction(sweep, next) && !is_filler(sweep, next)))
+        (is_nameless_instruction(sweep, next) && !starts_with_filler(sweep, next)))
         return true;
     next = next_content(sweep, reading.next);
     if (reading.last.control == CONTROL_RETURN ||
@@ -320,6 +317,24 @@ static bool is_code(const Sweep *sweep, uint32_t position)
     return sweep->falls || (next && next->kind == PIECE_INSTRUCTION);
 }
 
+/* Whether bytes that are no known instruction may run all the same. Those after a call are mostly
+ * data, unless they start as a newer instruction would and lead on to code. */
+static bool may_run_unknown(const Sweep *sweep, uint32_t position, bool reached)
+{
+    const Piece *piece = piece_at(sweep, position);
+    if (piece->kind != PIECE_DATA)
+        return piece->kind == PIECE_INSTRUCTION;
+    if (!sweep->falls || !sweep->doubtful)
+        return reached;
+    const Piece *next = piece_at(sweep, end_of_data(sweep, position, UINT32_MAX));
+    if (piece->is_string || VEC_LAST(sweep->program->instructions).glued_after || !next ||
+        next->follows_function)
+        return false;
+    Facts facts;
+    return sweep->program->target->assume(
+        (Text){section_of(sweep)->code.at + sweep->offset, next->offset - sweep->offset}, &facts);
+}
+
 static void sweep_piece(Sweep *sweep, uint32_t position)
 {
     const Piece *piece = piece_at(sweep, position);
@@ -334,7 +349,7 @@ static void sweep_piece(Sweep *sweep, uint32_t position)
         const bool reached = is_code(sweep, position);
         if (reached && decode_one(sweep, position))
             continue;
-        if (reached && piece->kind != PIECE_ALIGNMENT && !(sweep->falls && sweep->doubtful))
+        if (may_run_unknown(sweep, position, reached))
             add_hazard(sweep->program, (Place){sweep->section, sweep->offset},
                        "it runs bytes that are not a known instruction");
         stop_falling(sweep);

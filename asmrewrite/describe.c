@@ -98,6 +98,7 @@ static void describe_instruction(Description *description, const Instruction *in
         add_line(description, ICC_ASM_LINES, program->files.at[origin.file], origin.line);
     }
     const unsigned flags =
+        (unsigned)instruction->shift << ICC_INSTRUCTION_SHIFT_BIT |
         (instruction->shared_only ? ICC_INSTRUCTION_SHARED_ONLY : 0U) |
         (is_call(instruction) ? ICC_INSTRUCTION_CALL : 0U) |
         (instruction->facts.control == CONTROL_SYSCALL ? ICC_INSTRUCTION_SYSCALL : 0U);

@@ -65,6 +65,16 @@ static void check_operand(Program *program, const Instruction *instruction)
         add_hazard(program, place, "it computes an address from its own");
 }
 
+/* The kernel sends a thread there from anywhere in a restartable sequence, with no signal. */
+static bool is_restart_handler(const Program *program, const Instruction *instruction)
+{
+    const uint32_t signature = program->target->restart_signature;
+    const Text code = program->sections.at[place_of(program, instruction).section].code;
+    return instruction->handwritten && instruction->address_taken &&
+           instruction->offset >= sizeof signature &&
+           !memcmp(code.at + instruction->offset - sizeof signature, &signature, sizeof signature);
+}
+
 static void check_instruction(Program *program, const Instruction *instruction, bool is_first)
 {
     if (is_direct(instruction))
@@ -74,6 +84,8 @@ static void check_instruction(Program *program, const Instruction *instruction, 
     if (instruction->facts.computes_in_stack_pointer && instruction->handwritten)
         add_hazard(program, place_of(program, instruction),
                    "it uses the stack pointer for arithmetic");
+    if (is_restart_handler(program, instruction))
+        add_hazard(program, place_of(program, instruction), "it has a restartable sequence");
     const bool is_cut = is_first || starts_block(instruction, instruction - 1) ||
                         instruction->facts.control == CONTROL_SYSCALL;
     if (is_cut && !instruction->open_before)

@@ -80,22 +80,19 @@ static void link_branch(Program *program, Instruction *branch)
 }
 
 /* The linker knows a TLS sequence by its bytes, from the relocation up to the call. */
-static void glue_tls_sequence(Instruction *first, RelocationKind kind)
+static void glue_tls_sequence(const Target *target, Instruction *first, RelocationKind kind)
 {
-    enum {
-        LONGEST_SEQUENCE = 4
-    };
     int length = 1;
-    while (length < LONGEST_SEQUENCE && first[length - 1].falls && !is_call(&first[length - 1]))
+    while (length < LONGEST_TLS_SEQUENCE && first[length - 1].falls && !is_call(&first[length - 1]))
         length++;
     if (!is_call(&first[length - 1]))
         return;
     for (int i = 1; i < length; i++) {
         first[i - 1].glued_after = first[i].glued = true;
-        /* An executable keeps one instruction for a module's address, and two for a variable's.
-         * The long form of the sequence gains a nop. */
-        const int kept = (kind == RELOCATION_TLS_MODULE ? 1 : 2) + (length > 2);
-        first[i].shared_only = i >= kept;
+        const int offset = target->relaxed_offset(kind, length, i);
+        first[i].shared_only = offset < 0;
+        if (offset >= 0)
+            first[i].shift = (int8_t)(offset - (int)(first[i].offset - first->offset));
     }
 }
 
@@ -109,7 +106,7 @@ static void link_relocations(Program *program, uint32_t section)
             continue;
         Instruction *instruction = &program->instructions.at[index];
         if (relocation->kind != RELOCATION_GOT)
-            glue_tls_sequence(instruction, relocation->kind);
+            glue_tls_sequence(program->target, instruction, relocation->kind);
         else if (instruction->facts.control != CONTROL_NONE)
             instruction->callee = relocation->symbol;
     }

@@ -5,6 +5,8 @@
 
 #include <elf.h>
 
+static const char would_part[] = "it has a label that added code would part from its instruction";
+
 /* Whether the address that follows it is handed to a callee, the kernel or a handler. */
 static bool reveals_its_end(const Instruction *instruction)
 {
@@ -111,15 +113,31 @@ static const char *pin_label(const Program *program, Instruction *instruction, b
     if (!may_signal(facts) && !reveals_its_end(instruction) && !uses_stack)
         return NULL;
     if (needs_code_first(program, instruction, is_entry))
-        return has_other_use ? NULL
-                             : "it has a label that a counter would part from its instruction";
+        return has_other_use ? NULL : would_part;
     pin_start(program, instruction);
     return NULL;
 }
 
+/* Whether a handler may answer a fault at the function's first instruction by going on further in,
+ * and so pass over a hook that comes after that instruction. */
+static bool may_skip_entry(const Program *program, const Function *function)
+{
+    const Instruction *first = &program->instructions.at[function->first_instruction];
+    if (!first->handwritten || !first->is_compared || !may_signal(&first->facts))
+        return false;
+    for (uint32_t i = 1; i < function->instruction_end - function->first_instruction; i++)
+        if (first[i].is_compared && !first[i - 1].falls)
+            return true;
+    return false;
+}
+
 static void pin_starts(Program *program, Function *function)
 {
+    if (function->uncounted || function->first_instruction == function->instruction_end)
+        return;
     const bool dispatches = function->is_cold_part || has_indirect_jump(program, function);
+    if (program->job->modes.call_graph && !dispatches && may_skip_entry(program, function))
+        function->uncounted = would_part;
     for (uint32_t i = function->first_instruction; i < function->instruction_end; i++) {
         Instruction *instruction = &program->instructions.at[i];
         if (!instruction->is_compared)

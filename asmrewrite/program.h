@@ -111,6 +111,7 @@ typedef struct {
     uint32_t function; /* find_functions() */
     uint32_t block;    /* build_flow() */
     RegisterSet live;  /* before it; find_liveness() */
+    int8_t shift;      /* see ICC_INSTRUCTION_SHIFT_BIT */
     bool handwritten : 1;
     bool falls : 1;            /* control can go on to the next instruction */
     bool open_before : 1;      /* the text can be cut before it */

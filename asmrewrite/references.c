@@ -115,7 +115,7 @@ static void scan(Finder *finder, const Mention *mention)
             rest = text_skip(rest, c == '\'' ? literal_length(rest) : 1);
             if (user && c == '$' && is_intel_syntax(program, user))
                 user->mentions_dot = true;
-            if (!is_blank(c))
+            if (!is_blank(c) && !(c == '(' && before == '-'))
                 before = c;
             continue;
         }

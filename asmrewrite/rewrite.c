@@ -35,6 +35,31 @@ static Program read_program(const RewriteJob *job)
     return program;
 }
 
+/* A compiler's own text needs no check, nor does inline assembly without C's comments. */
+static bool may_be_misread(const Program *program)
+{
+    const Text source = program->job->source;
+    if (!program->job->from_compiler)
+        return true;
+    VEC_EACH(statement, program->statements)
+        if (statement->origin.handwritten)
+            return memmem(source.at, source.length, "/*", 2) ||
+                   memmem(source.at, source.length, "//", 2);
+    return false;
+}
+
+/* The twin is made of statements as we read them. The assembler must read the source the same way,
+ * and not accept only the twin. */
+static bool check_twin(Program *program)
+{
+    Buffer original = {0};
+    if (!assemble_text(program, program->job->source, &original))
+        return fail(program, "the assembler does not accept it");
+    const bool same = load_the_same(&original, &program->twin);
+    free(original.at);
+    return same || fail(program, "the assembler does not read its text as the rewriter does");
+}
+
 static bool understand_text(Program *program)
 {
     Probe probe = {0};
@@ -44,8 +69,7 @@ static bool understand_text(Program *program)
         return false;
     if (!parse(program) || program->is_instrumented || !assemble_twin(program))
         return false;
-    return !expands || load_the_same(&probe.object, &program->twin) ||
-           fail(program, "its macros do not expand as the assembler expands them");
+    return !(expands || may_be_misread(program)) || check_twin(program);
 }
 
 static bool run_passes(Program *program)

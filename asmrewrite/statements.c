@@ -134,7 +134,7 @@ void split_statements(Statements *out, Text text, Origin origin, const Dialect *
             splitter.at++;
         } else if (c == '/' && splitter.at[1] == '*') {
             blank_block_comment(&splitter);
-        } else if (c == '#' || c == '/') {
+        } else if (c == '#' || (c == '/' && (!dialect->llvm || splitter.at[1] == '/'))) {
             skip_line_comment(&splitter, splitter.at == copy || splitter.at[-1] == '\n');
         } else if (!split_label(&splitter)) {
             split_body(&splitter);

@@ -50,6 +50,12 @@ typedef struct {
     bool has_variant_size : 1;  /* for the target's own use */
 } Facts;
 
+/* An instruction that authors put where control never comes. */
+static inline bool is_filler(const Facts *facts)
+{
+    return facts->is_nop || facts->is_interrupt || facts->control == CONTROL_TRAP;
+}
+
 typedef enum {
     RETURN_ADDRESS_IGNORED,
     RETURN_ADDRESS_READ,
@@ -63,6 +69,10 @@ typedef enum {
     RELOCATION_TLS_CALL,   /* from here to the next call, the linker rewrites the code as one */
     RELOCATION_TLS_MODULE, /* the same, and an executable gets fewer instructions */
 } RelocationKind;
+
+enum {
+    LONGEST_TLS_SEQUENCE = 4 /* instructions */
+};
 
 /* Added code is AT&T-style text, one statement to a line. */
 typedef struct {
@@ -95,12 +105,19 @@ typedef struct {
     uint32_t line_bits;     /* instructions are fetched in lines of 1 << line_bits bytes */
     const char *own_syntax; /* the directive under which added code is read */
     const char *no_relocation;
+    uint32_t restart_signature; /* glibc's RSEQ_SIG */
 
     /* False if the bytes are not an instruction that the decoder knows. */
     bool (*decode)(Text code, Facts *facts);
+    /* The worst that such an instruction may do, if it is all of `code`. False unless its encoding
+     * shows that it does not branch. */
+    bool (*assume)(Text code, Facts *facts);
     /* What the function that starts `code` does with the address it should return to. */
     ReturnAddressUse (*return_address_use)(Text code);
     RelocationKind (*relocation_kind)(uint32_t type);
+    /* Where part `index` of a TLS sequence of `length` instructions starts in an executable, from
+     * the start of the first; -1 if it is gone. */
+    int (*relaxed_offset)(RelocationKind kind, int length, int index);
     /* The DWARF number of a register's name, or -1. */
     int (*frame_register)(Text name);
 

@@ -57,7 +57,12 @@ is_left_alone() {
     for mode in "${MODES[@]}"; do # the stepper sees no call if the first instruction faults
         build_case "$mode" 'f, 1b' '.type f, @function; f: mov (%rdi), %eax; ret; 1: mov $9, %eax; ret'
         run_both ./program
-        assert_equal "$output, $(instructions_of f) $(calls_of f)" '00 9 9, 4 2'
+        assert_equal "$output" '00 9 9'
+        if [[ $mode == --icc-callgraph ]]; then
+            assert_inexact 'part from'
+        else
+            assert_equal "$(instructions_of f) $(calls_of f)" '4 2'
+        fi
     done
 }
 
@@ -65,8 +70,9 @@ is_left_alone() {
     is_left_alone 'part from' '00 0 0' '1b, 0' 'f: push %rbx; 1: call see_call; pop %rbx
         xor %eax, %eax; ret'
     is_left_alone 'may patch' ' 0 1' '1b, 0' 'f: mov %edi, %eax; 1: .nops 5; ret'
-    is_left_alone 'size of its code' ' 0 1' '0, 0, 1b, 2b - 1b, 3b' 'f: mov %edi, %eax
-        1: mov %eax, -4(%rsp); 2: ret; .long 0x53053053; 3: jmp f'
+    is_left_alone 'size of its code' ' 0 1' '0, 0, 1b, (2b) - (1b)' 'f: mov %edi, %eax
+        1: mov %eax, -4(%rsp); 2: ret'
+    is_left_alone restartable ' 0 1' '1b, 0' 'f: mov %edi, %eax; ret; .long 0x53053053; 1: jmp f'
     is_left_alone 'as a number' ' 0 1' '.text + 2, 0' 'f: mov %edi, %eax; ret'
 }
 

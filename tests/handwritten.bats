@@ -120,3 +120,18 @@ count_of() {
     run -1 icc-asm huge.s
     assert_equal "$output" 'icc-asm: huge.s is over the limit of 1 GiB: File too large'
 }
+
+@test "text that the assembler rejects is rejected in its words, though its statements are sound" {
+    printf '#NO_APP\nnop /* not preprocessed */\n' >raw.s
+    printf 'nop\n/* never closed' >open.s
+    printf '/ a comment to GNU as alone\nnop\n' >slash.s
+    for command in 'gcc raw.s' 'clang open.s' 'clang slash.s' 'gcc -Wa,--fatal-warnings open.s'; do
+        # shellcheck disable=SC2086 # it is words
+        run -1 $command -c -o out.o
+        local expected=$output
+        # shellcheck disable=SC2086
+        run -1 icc-wrap $command -c -o out.o
+        assert_equal "$output" "$expected"
+        [[ ! -e out.o ]]
+    done
+}

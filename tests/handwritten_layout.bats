@@ -59,3 +59,22 @@ is_left_alone() {
     is_left_alone 'code or data' 'f: lea 1f(%rip), %rax; jmp *%rax; 1: .byte 0x89, 0xf8, 0xc3'
     is_left_alone 'size of its code' 'f: mov $2f - 1f, %eax; 1: test %edi, %edi; jz 2f; nop; 2: ret'
 }
+
+# No processor need have these instructions: control never comes to them.
+@test "an instruction that the decoder does not know is counted only if it cannot branch" {
+    local f='f: mov %edi, %eax; test %edi, %edi; js 1f; ret; 1:'
+    is_exact "$f aadd %eax, (%rdi); cmpbexadd %eax, %ecx, (%rdi); ret"
+    is_left_alone 'not a known' "$f wrmsrns; ret"
+    is_left_alone 'not a known' "$f ds; aadd %eax, (%rdi); ret"
+    is_left_alone 'not a known' "$f call f; .byte 0x0f, 0x38, 0xfc, 0x07; ret"
+    is_left_alone '%gs' "$f aadd %eax, %gs:(%rdi); ret"
+}
+
+@test "a jump or call with a REX2 prefix ends its block" {
+    # call *%r16, jmp *%r17, jmpabs, and an add that does not.
+    for case in '0x10, 0xff, 0xd0:4' '0x10, 0xff, 0xe1:4' '0, 0xa1; .quad 0:4' '0x18, 1, 0xc0:3'; do
+        is_exact "f: mov %edi, %eax; test %edi, %edi; js 1f; ret; 1: .byte 0xd5, ${case%:*}; ret"
+        icc-asm --icc-every-block case.s -o counted.s
+        assert_equal "$(grep -ao 'leaq 1(' counted.s | wc -l)" "${case#*:}"
+    done
+}

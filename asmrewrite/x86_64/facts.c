@@ -256,7 +256,7 @@ bool x86_64_decode(Text code, Facts *facts)
 {
     Decoded decoded;
     if (!decode(code, &decoded))
-        return false;
+        return x86_64_decode_rex2(code, facts);
     const ZydisDecodedInstruction *head = &decoded.head;
     const ZydisMnemonic mnemonic = head->mnemonic;
     const Control control = control_of(&decoded);

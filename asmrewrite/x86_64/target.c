@@ -271,6 +271,17 @@ static RelocationKind relocation_kind(uint32_t type)
     }
 }
 
+static int relaxed_offset(RelocationKind kind, int length, int index)
+{
+    static const int offsets[2][2][4] = {
+        /* A variable's address: mov and lea, then a nop in the large model. */
+        {{0, 9, -1, -1}, {0, 9, 16, -1}},
+        /* A module's address: mov, after a nop in the large model. */
+        {{0, -1, -1, -1}, {0, 13, -1, -1}},
+    };
+    return offsets[kind == RELOCATION_TLS_MODULE][length > 2][index];
+}
+
 static int frame_register(Text name)
 {
     static const char *const names[] = {"rax", "rdx", "rcx", "rbx", "rsi", "rdi",
@@ -294,9 +305,12 @@ const Target x86_64_target = {
     .line_bits = 6,
     .own_syntax = ".att_syntax prefix",
     .no_relocation = "R_X86_64_NONE",
+    .restart_signature = 0x53053053,
     .decode = x86_64_decode,
+    .assume = x86_64_assume,
     .return_address_use = x86_64_return_address_use,
     .relocation_kind = relocation_kind,
+    .relaxed_offset = relaxed_offset,
     .frame_register = frame_register,
     .bump_cost = bump_cost,
     .begin_bump = begin_bump,

@@ -19,4 +19,8 @@ enum {
 bool x86_64_decode(Text code, Facts *facts);
 ReturnAddressUse x86_64_return_address_use(Text code);
 
+/* unknown.c */
+bool x86_64_decode_rex2(Text code, Facts *facts);
+bool x86_64_assume(Text code, Facts *facts);
+
 #endif
