@@ -197,6 +197,11 @@ void stand_in(const Command *command)
     /* A linker starts its messages with the name it was given, and gcc gives it the full path. */
     const char *path = find_program(real.at[0]);
     real.at[0] = path ? path : real.at[0];
-    const Command linker = link_with_runtime(&real);
-    become(&linker);
+    Command linker = link_with_runtime(&real);
+    int status = run(&linker, NULL);
+    if (!status && needs_second_link(&real)) {
+        linker = link_with_runtime(&real);
+        status = run(&linker, &(Buffer){0});
+    }
+    exit_like(status);
 }

@@ -1,5 +1,6 @@
 #include "wrapper/link.h"
 
+#include "asmrewrite/linked.h"
 #include "asmrewrite/rewrite.h"
 #include "support/files.h"
 #include "wrapper/link_exports.h"
@@ -116,6 +117,26 @@ const char *uncounted_note_object(const char *name, const char *reason)
     Rewritten note = mark_uncounted(&job, reason);
     write_all(STDERR_FILENO, buffer_text(&note.warnings));
     return object_from(&note.assembly);
+}
+
+bool needs_second_link(Command *command)
+{
+    static const char reason[] = "the linker changed the number of its instructions";
+    const LinkKind kind = kind_of_link(command);
+    const Command words = expand_response_files(command);
+    const char *output = value_of(&words, "-o");
+    const char *function =
+        kind == LINK_UNTOUCHED
+            ? NULL
+            : function_changed_by_linker(output ? output : "a.out", kind != LINK_SHARED);
+    if (!function)
+        return false;
+    warnx("warning: %s is not counted exactly: %s", function, reason);
+    const RewriteJob job = {.source = text_of(".file \"icc-wrap\"\n"), .name = function};
+    Rewritten note = mark_uncounted(&job, reason);
+    *command = words_from(command, 0);
+    VEC_PUSH(*command, object_from(&note.assembly));
+    return true;
 }
 
 Linker linker_of(const Command *command)

@@ -19,6 +19,10 @@ bool links_library(const Command *command);
 /* The command as it is if it links for another target, or makes a relocatable object. */
 Command link_with_runtime(const Command *command);
 
+/* After `command` has linked: if the linker changed how many instructions some counted code holds,
+ * warns and gives it an object that makes results inexact. True if it must then link again. */
+bool needs_second_link(Command *command);
+
 /* The path of a new object, open until this process ends. */
 const char *object_from(Buffer *assembly);
 

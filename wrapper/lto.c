@@ -37,10 +37,19 @@ static Command within_system_limit(const Command *command)
     return shorter;
 }
 
-static int run_linker(const Command *command, Buffer *messages)
+static int link_once(const Command *command, Buffer *messages)
 {
     const Command whole = link_with_runtime(command), linker = within_system_limit(&whole);
     return run(&linker, messages);
+}
+
+/* Only trial links keep their `messages`. */
+static int run_linker(const Command *command, Buffer *messages)
+{
+    Command again = *command;
+    const int status = link_once(command, messages);
+    return !status && !messages && needs_second_link(&again) ? link_once(&again, &(Buffer){0})
+                                                             : status;
 }
 
 static const char *in_folder(const Link *link, const char *name)
