@@ -201,7 +201,7 @@ void stand_in(const Command *command)
     int status = run(&linker, NULL);
     if (!status && needs_second_link(&real)) {
         linker = link_with_runtime(&real);
-        status = run(&linker, &(Buffer){0});
+        status = run(&linker, NULL);
     }
     exit_like(status);
 }

@@ -48,8 +48,7 @@ static int run_linker(const Command *command, Buffer *messages)
 {
     Command again = *command;
     const int status = link_once(command, messages);
-    return !status && !messages && needs_second_link(&again) ? link_once(&again, &(Buffer){0})
-                                                             : status;
+    return !status && !messages && needs_second_link(&again) ? link_once(&again, NULL) : status;
 }
 
 static const char *in_folder(const Link *link, const char *name)
