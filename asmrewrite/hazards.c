@@ -65,6 +65,16 @@ static void check_operand(Program *program, const Instruction *instruction)
         add_hazard(program, place, "it computes an address from its own");
 }
 
+/* The kernel sends a thread there from anywhere in a restartable sequence, with no signal. */
+static bool is_restart_handler(const Program *program, const Instruction *instruction)
+{
+    const uint32_t signature = program->target->restart_signature;
+    const Text code = program->sections.at[place_of(program, instruction).section].code;
+    return instruction->handwritten && instruction->address_taken &&
+           instruction->offset >= sizeof signature &&
+           !memcmp(code.at + instruction->offset - sizeof signature, &signature, sizeof signature);
+}
+
 static void check_instruction(Program *program, const Instruction *instruction, bool is_first)
 {
     if (is_direct(instruction))
@@ -74,6 +84,8 @@ static void check_instruction(Program *program, const Instruction *instruction, 
     if (instruction->facts.computes_in_stack_pointer && instruction->handwritten)
         add_hazard(program, place_of(program, instruction),
                    "it uses the stack pointer for arithmetic");
+    if (is_restart_handler(program, instruction))
+        add_hazard(program, place_of(program, instruction), "it has a restartable sequence");
     const bool is_cut = is_first || starts_block(instruction, instruction - 1) ||
                         instruction->facts.control == CONTROL_SYSCALL;
     if (is_cut && !instruction->open_before)
@@ -115,6 +127,14 @@ static bool is_return_address(const Program *program, Place place)
     return previous && is_call(previous) && previous->target == index;
 }
 
+/* As in `start, end - start`, which describes a range, such as a restartable sequence. */
+static bool follows_own_start(const Program *program, const Reference *subtrahend)
+{
+    const Reference *start = subtrahend - program->references.at >= 2 ? subtrahend - 2 : NULL;
+    return start && start->label == subtrahend->label && !start->is_subtracted &&
+           !start->is_difference && start->statement + 1 >= subtrahend->statement;
+}
+
 /* A difference of labels grows with the code between them. That is right for a table of targets,
  * and wrong for a size or a stride. Compilers use neither of those. */
 static void check_difference(Program *program, const Expression *expression,
@@ -133,7 +153,8 @@ static void check_difference(Program *program, const Expression *expression,
         return;
     const bool is_forward = end.offset > start.offset;
     const bool is_target = (!expression->user || expression->user->kind == PIECE_DATA) &&
-                           !expression->instruction && instruction_at(program, end) != NO_INDEX;
+                           !expression->instruction && instruction_at(program, end) != NO_INDEX &&
+                           !follows_own_start(program, subtrahend);
     const char *reason = statement->origin.handwritten && !is_target ? as_number : NULL;
     if (!has_room_to_grow(statement->text,
                           is_forward ? end.offset - start.offset : start.offset - end.offset))
