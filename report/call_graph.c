@@ -2,15 +2,24 @@
 
 #include "report/sort.h"
 
+const char *why_no_call_graph(const Model *model)
+{
+    return model->call_records.processes_lost
+               ? "a process writes its call graph only at a snapshot or at an end that it sees, "
+                 "and a live file holds none"
+               : NULL;
+}
+
 void note_partial_call_graph(Model *model)
 {
     const int64_t with = model->call_records.processes_with;
     const int64_t without = model->call_records.processes_without;
     if (!with || !without)
         return;
-    char *reason = format_string("the call graph covers only %jd of %jd profiles: build every "
-                                 "program with --icc-callgraph",
-                                 (intmax_t)with, (intmax_t)(with + without));
+    const char *why = why_no_call_graph(model);
+    char *reason = format_string("the call graph covers only %jd of %jd profiles: %s",
+                                 (intmax_t)with, (intmax_t)(with + without),
+                                 why ? why : "build every program with --icc-callgraph");
     note_inexact(model, "", reason);
     free(reason);
 }

@@ -38,6 +38,9 @@ static inline bool has_call_graph(const Model *model)
  * the worse for that, so it is left to the views that show one. */
 void note_partial_call_graph(Model *model);
 
+/* Null, unless some process lacks one although it was built for it. */
+const char *why_no_call_graph(const Model *model);
+
 CallGraph call_graph_of(const Model *model);
 void call_graph_free(const CallGraph *graph);
 

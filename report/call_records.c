@@ -39,6 +39,7 @@ static void count_processes(CallRecords *records, const Profile *profile)
             continue;
         records->processes_with += process->has_call_graph;
         records->processes_without += !process->has_call_graph;
+        records->processes_lost += !process->has_call_graph && process->has_lost_call_graph;
     }
     free(ran);
 }

@@ -18,6 +18,7 @@ typedef struct {
     PairSums inclusives; /* each function as a callee, with no caller and no calls */
     /* Processes that ran counted code, with a call graph and without one. */
     int64_t processes_with, processes_without;
+    int64_t processes_lost; /* those without that kept one, but were read from a live file */
 } CallRecords;
 
 /* `unit_numbers` holds the model's number for each unit of the profile. */

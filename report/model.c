@@ -89,6 +89,7 @@ bool model_add(Model *model, const Profile *profile)
     model->magnitude += profile->magnitude;
 
     model->profile_count += profile->processes.count;
+    census_add(&model->census, profile);
 
     uint32_t *unit_numbers = NEW(uint32_t, profile->units.count);
     for (uint32_t i = 0; i < profile->units.count; i++) {
@@ -183,6 +184,14 @@ static void note_negative_counts(Model *model, const Unit *unit)
                          "a count is negative: control left or entered it unseen");
 }
 
+static void note_missing_processes(Model *model)
+{
+    const Reasons reasons = census_missing(&model->census);
+    VEC_EACH(reason, reasons)
+        note_inexact(model, "", *reason);
+    reasons_free(&reasons);
+}
+
 static int compare_inexact(const void *left, const void *right)
 {
     const Inexactness *a = left, *b = right;
@@ -200,6 +209,7 @@ void model_finish(Model *model)
             model->total += unit->hits[i];
         note_negative_counts(model, unit);
     }
+    note_missing_processes(model);
     find_routines(model);
     model->whole = model->total;
     VEC_SORT(model->inexact, compare_inexact);
@@ -228,6 +238,12 @@ void model_free(Model *model)
     free(model->modules.at);
     free(model->units.at);
     free(model->inexact.at);
+    VEC_EACH(source, model->sources) {
+        free(source->path);
+        free(source->bytes.at);
+    }
+    free(model->sources.at);
+    census_free(&model->census);
     regions_free(&model->regions);
     call_records_free(&model->call_records);
     names_free(&model->modules_by_content);

@@ -4,6 +4,7 @@
 #define ICC_REPORT_MODEL_H
 
 #include "report/call_records.h"
+#include "report/census.h"
 #include "report/reader.h"
 #include "report/regions.h"
 #include "support/names.h"
@@ -48,6 +49,12 @@ typedef struct {
 /* Its name, and its source if that is needed to tell it apart, as a new string. */
 char *routine_title(const Routine *routine);
 
+/* A profile that went into a model, for a view that must read it again. */
+typedef struct {
+    char *path;
+    Buffer bytes; /* empty if the name will give the same */
+} Source;
+
 /* All zeros is empty. */
 typedef struct {
     VEC(Module) modules;
@@ -60,6 +67,8 @@ typedef struct {
     CallRecords call_records;
     bool is_filtered;
     int64_t profile_count;
+    Census census;
+    VEC(Source) sources;
 
     int64_t magnitude; /* as in Profile */
     Names modules_by_content, inexact_by_text;

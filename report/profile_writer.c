@@ -1,9 +1,7 @@
 #include "report/profile_writer.h"
 
 #include "report/display.h"
-#include "report/load.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <libgen.h>
 #include <signal.h>
@@ -18,7 +16,8 @@ typedef struct {
     uint32_t *unit_numbers; /* those numbers, for the profile being copied */
     size_t size;
     int64_t total;
-    Buffer body; /* of the record being made */
+    bool has_process;
+    Buffer records; /* made, and not yet written */
 } Writer;
 
 static _Noreturn void fail_to_write(const char *path)
@@ -26,30 +25,33 @@ static _Noreturn void fail_to_write(const char *path)
     fatal("cannot write %s: %s", path, strerror(errno));
 }
 
-static void write_bytes(Writer *writer, const void *bytes, size_t size)
+static void flush_records(Writer *writer)
 {
-    writer->size += size;
+    const Text bytes = buffer_text(&writer->records);
+    writer->size += bytes.length;
     if (writer->size > MAX_PROFILE_SIZE)
         fatal("%s would be larger than a profile may be (%d GiB)", writer->path, MAX_PROFILE_GIB);
-    if (fwrite(bytes, 1, size, writer->file) != size)
+    if (fwrite(bytes.at, 1, bytes.length, writer->file) != bytes.length)
         fail_to_write(writer->path);
+    writer->records.length = 0;
 }
 
-/* The record holds what is in `body`, then `tail`. */
-static void write_record(Writer *writer, IccRecordKind kind, const void *tail, size_t size)
+/* `string` may be null. */
+static void write_record(Writer *writer, uint32_t kind, const void *fields, size_t size,
+                         const char *string)
 {
-    static const char zeros[8];
-    buffer_add(&writer->body, tail, size);
-    buffer_add(&writer->body, zeros, -writer->body.length % sizeof zeros);
-    const IccRecord record = {kind, (uint32_t)writer->body.length};
-    write_bytes(writer, &record, sizeof record);
-    write_bytes(writer, writer->body.at, writer->body.length);
-    writer->body.length = 0;
+    add_record(&writer->records, kind, fields, size, string);
+    flush_records(writer);
 }
 
-static void write_process(Writer *writer, IccRecordKind kind, const IccProcessRecord *process)
+static void write_process(Writer *writer, const ProfileProcess *process)
 {
-    write_record(writer, kind, process, sizeof *process + strlen(process->program) + 1);
+    write_record(writer, writer->has_process ? ICC_RECORD_NEXT_PROCESS : ICC_RECORD_PROCESS,
+                 process->record, sizeof *process->record, process->record->program);
+    writer->has_process = true;
+    add_lineage(&writer->records, &process->lineage);
+    if (process->has_lost_call_graph)
+        write_record(writer, RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);
 }
 
 static void write_units_from(Writer *writer, uint32_t first)
@@ -59,10 +61,9 @@ static void write_units_from(Writer *writer, uint32_t first)
         const Unit *unit = &writer->model.units.at[i];
         if (unit->module != module) {
             module = unit->module;
-            write_record(writer, ICC_RECORD_MODULE, module,
-                         sizeof *module + strlen(module->path) + 1);
+            write_record(writer, ICC_RECORD_MODULE, module, sizeof *module, module->path);
         }
-        write_record(writer, ICC_RECORD_UNIT, unit->code, unit->code->size);
+        write_record(writer, ICC_RECORD_UNIT, unit->code, unit->code->size, NULL);
     }
 }
 
@@ -70,16 +71,17 @@ static void write_counts(Writer *writer, const ProfileCounts *counts)
 {
     const IccCountsRecord record = {writer->unit_numbers[counts->unit], counts->flow_count,
                                     counts->correction_count, 0};
-    buffer_add(&writer->body, &record, sizeof record);
-    buffer_add(&writer->body, counts->flows, counts->flow_count * sizeof *counts->flows);
-    write_record(writer, ICC_RECORD_COUNTS, counts->corrections,
-                 counts->correction_count * sizeof *counts->corrections);
+    Buffer *out = &writer->records;
+    const size_t start = begin_record(out, ICC_RECORD_COUNTS);
+    buffer_add(out, &record, sizeof record);
+    buffer_add(out, counts->flows, counts->flow_count * sizeof *counts->flows);
+    buffer_add(out, counts->corrections, counts->correction_count * sizeof *counts->corrections);
+    end_record(out, start);
 }
 
 static void write_region(Writer *writer, const ProfileRegion *region)
 {
-    buffer_add(&writer->body, region->figures, sizeof *region->figures);
-    write_record(writer, ICC_RECORD_REGION, region->name, strlen(region->name) + 1);
+    write_record(writer, ICC_RECORD_REGION, region->figures, sizeof *region->figures, region->name);
 }
 
 static IccFunctionId renumber(const Writer *writer, IccFunctionId id)
@@ -91,14 +93,14 @@ static IccFunctionId renumber(const Writer *writer, IccFunctionId id)
 static void write_inclusive(Writer *writer, IccInclusiveRecord record)
 {
     record.function = renumber(writer, record.function);
-    write_record(writer, ICC_RECORD_INCLUSIVE, &record, sizeof record);
+    write_record(writer, ICC_RECORD_INCLUSIVE, &record, sizeof record, NULL);
 }
 
 static void write_pair(Writer *writer, IccPairRecord record)
 {
     record.caller = renumber(writer, record.caller);
     record.callee = renumber(writer, record.callee);
-    write_record(writer, ICC_RECORD_PAIR, &record, sizeof record);
+    write_record(writer, ICC_RECORD_PAIR, &record, sizeof record, NULL);
 }
 
 static void write_threads(Writer *writer, const Profile *profile)
@@ -106,11 +108,11 @@ static void write_threads(Writer *writer, const Profile *profile)
     uint32_t next = 0, region = 0, inclusive = 0, pair = 0;
     VEC_EACH(process, profile->processes) {
         if (process != profile->processes.at)
-            write_process(writer, ICC_RECORD_NEXT_PROCESS, process->record);
+            write_process(writer, process);
         for (uint32_t i = 0; i < process->thread_count; i++) {
             const uint32_t thread = process->first_thread + i;
             write_record(writer, ICC_RECORD_THREAD, profile->threads.at[thread],
-                         sizeof(IccThreadRecord));
+                         sizeof(IccThreadRecord), NULL);
             while (next < profile->counts.count && profile->counts.at[next].thread == thread)
                 write_counts(writer, &profile->counts.at[next++]);
             while (region < profile->regions.count && profile->regions.at[region].thread == thread)
@@ -128,9 +130,8 @@ static void write_profile(const Profile *profile, const char *path, void *contex
 {
     Writer *writer = context;
     const uint32_t known_units = writer->model.units.count;
-    write_process(writer,
-                  writer->model.profile_count ? ICC_RECORD_NEXT_PROCESS : ICC_RECORD_PROCESS,
-                  profile->processes.at[0].record);
+    if (profile->processes.count)
+        write_process(writer, profile->processes.at);
     if (!model_add(&writer->model, profile))
         fatal("%s: the summed counts overflow 63 bits", path);
     writer->total += profile->total;
@@ -140,10 +141,11 @@ static void write_profile(const Profile *profile, const char *path, void *contex
         writer->unit_numbers[i] = model_find_unit(&writer->model, profile, i);
     write_threads(writer, profile);
     free(writer->unit_numbers);
-    VEC_EACH(inexact, profile->inexact) {
-        buffer_add(&writer->body, inexact->function, strlen(inexact->function) + 1);
-        write_record(writer, ICC_RECORD_INEXACT, inexact->reason, strlen(inexact->reason) + 1);
-    }
+    VEC_EACH(inexact, profile->inexact)
+        write_record(writer, ICC_RECORD_INEXACT, inexact->function, strlen(inexact->function) + 1,
+                     inexact->reason);
+    VEC_EACH(absentee, profile->absentees)
+        add_absentee(&writer->records, absentee);
 }
 
 /* The one file that is being written, until it takes its real name. */
@@ -194,22 +196,20 @@ void check_profile_path(const char *path)
     free(copy);
 }
 
-void merge_profiles(const Words *inputs, const char *path)
+void merge_profiles(const Inputs *inputs, const char *path)
 {
     check_profile_path(path);
     Writer writer = {.path = path, .file = open_unfinished(path)};
-    IccProfileHeader header = {.version = ICC_PROFILE_VERSION, .machine = EM_X86_64};
-    memcpy(header.magic, ICC_PROFILE_MAGIC, sizeof header.magic);
-    write_bytes(&writer, &header, sizeof header);
-    visit_profiles(inputs, &(Filters){0}, write_profile, &writer);
+    add_profile_header(&writer.records, (const uint64_t[2]){0});
+    visit_profiles(inputs, write_profile, &writer);
     const IccEndRecord end = {(uint64_t)writer.total};
-    write_record(&writer, ICC_RECORD_END, &end, sizeof end);
+    write_record(&writer, ICC_RECORD_END, &end, sizeof end, NULL);
 
     char *name = unfinished;
     if (fclose(writer.file) || rename(name, path))
         fail_to_write(path);
     unfinished = NULL;
     free(name);
-    free(writer.body.at);
+    free(writer.records.at);
     model_free(&writer.model);
 }

@@ -3,12 +3,12 @@
 #ifndef ICC_REPORT_PROFILE_WRITER_H
 #define ICC_REPORT_PROFILE_WRITER_H
 
-#include "report/options.h"
+#include "report/load.h"
 
 /* Ends the program unless a profile can be put at `path`. */
 void check_profile_path(const char *path);
 
 /* Replaces the file at `path` in one step, or ends the program and leaves it as it was. */
-void merge_profiles(const Words *inputs, const char *path);
+void merge_profiles(const Inputs *inputs, const char *path);
 
 #endif

@@ -64,15 +64,20 @@ static bool parse_header(Profile *profile, Text *rest)
         return damaged(profile, "its version is 0");
     if (header->machine != EM_X86_64)
         return fail(profile, "profile of an unsupported CPU (ELF machine %u)", header->machine);
+    profile->version = header->version;
+    memcpy(profile->family, header->family, sizeof profile->family);
     return true;
 }
 
 static bool parse_next_process(Profile *profile, Text body)
 {
     const IccProcessRecord *process = take(&body, sizeof *process);
-    if (!process || !take_string(&body) || process->ending > ICC_ENDING_LIMIT)
+    const IccEnding last = profile->version == 1 ? ICC_ENDING_LIMIT : ICC_ENDING_UNSEEN;
+    if (!process || !take_string(&body) || process->ending > last)
         return damaged(profile, "bad process record");
-    VEC_PUSH(profile->processes, (ProfileProcess){process, profile->threads.count, 0, false});
+    VEC_PUSH(profile->processes,
+             (ProfileProcess){process, profile->threads.count,
+                              .lineage = {.pid = process->pid, .program = process->program}});
     return true;
 }
 
@@ -81,6 +86,49 @@ static bool parse_process(Profile *profile, Text body)
     if (profile->processes.count)
         return damaged(profile, "it has two process records");
     return parse_next_process(profile, body);
+}
+
+static bool parse_identity(Profile *profile, Text body)
+{
+    const IccIdentityRecord *identity = take(&body, sizeof *identity);
+    if (!identity || !identity->image || !profile->processes.count ||
+        VEC_LAST(profile->processes).lineage.identity.image)
+        return damaged(profile, "bad identity record");
+    VEC_LAST(profile->processes).lineage.identity = *identity;
+    return true;
+}
+
+static bool parse_child(Profile *profile, Text body)
+{
+    const IccChildRecord *child = take(&body, sizeof *child);
+    if (!child || !profile->processes.count || !VEC_LAST(profile->processes).lineage.identity.image)
+        return damaged(profile, "bad child record");
+    VEC_PUSH(VEC_LAST(profile->processes).lineage.children, child->pid);
+    return true;
+}
+
+static bool parse_absentee(Profile *profile, Text body)
+{
+    const AbsenteeRecord *record = take(&body, sizeof *record);
+    const uint32_t *children = record ? take(&body, record->child_count * sizeof *children) : NULL;
+    const char *program = children ? take_string(&body) : NULL;
+    const char *reason = program ? take_string(&body) : NULL;
+    if (!reason)
+        return damaged(profile, "bad absentee record");
+    Absentee absentee = {{record->identity, record->pid, .program = program}, reason};
+    for (uint32_t i = 0; i < record->child_count; i++)
+        VEC_PUSH(absentee.lineage.children, children[i]);
+    VEC_PUSH(profile->absentees, absentee);
+    return true;
+}
+
+static bool parse_lost_call_graph(Profile *profile, Text body)
+{
+    (void)body;
+    if (!profile->processes.count)
+        return damaged(profile, "it has no process record");
+    VEC_LAST(profile->processes).has_lost_call_graph = true;
+    return true;
 }
 
 static bool parse_module(Profile *profile, Text body)
@@ -268,7 +316,7 @@ static bool parse_end(Profile *profile, Text body)
     const IccEndRecord *end = take(&body, sizeof *end);
     if (!end)
         return damaged(profile, "bad end record");
-    if (!profile->processes.count)
+    if (!profile->processes.count && !profile->absentees.count)
         return damaged(profile, "it has no process record");
     if (end->total != (uint64_t)profile->total)
         return fail(profile, "damaged profile: its counts add up to %" PRId64 ", not %" PRIu64,
@@ -279,14 +327,24 @@ static bool parse_end(Profile *profile, Text body)
 static bool parse_record(Profile *profile, uint32_t kind, Text body)
 {
     static bool (*const parsers[])(Profile *, Text) = {
-        [ICC_RECORD_END] = parse_end,         [ICC_RECORD_PROCESS] = parse_process,
-        [ICC_RECORD_MODULE] = parse_module,   [ICC_RECORD_UNIT] = parse_unit,
-        [ICC_RECORD_THREAD] = parse_thread,   [ICC_RECORD_COUNTS] = parse_counts,
-        [ICC_RECORD_INEXACT] = parse_inexact, [ICC_RECORD_NEXT_PROCESS] = parse_next_process,
-        [ICC_RECORD_REGION] = parse_region,   [ICC_RECORD_INCLUSIVE] = parse_inclusive,
+        [ICC_RECORD_END] = parse_end,
+        [ICC_RECORD_PROCESS] = parse_process,
+        [ICC_RECORD_MODULE] = parse_module,
+        [ICC_RECORD_UNIT] = parse_unit,
+        [ICC_RECORD_THREAD] = parse_thread,
+        [ICC_RECORD_COUNTS] = parse_counts,
+        [ICC_RECORD_INEXACT] = parse_inexact,
+        [ICC_RECORD_NEXT_PROCESS] = parse_next_process,
+        [ICC_RECORD_REGION] = parse_region,
+        [ICC_RECORD_INCLUSIVE] = parse_inclusive,
         [ICC_RECORD_PAIR] = parse_pair,
+        [ICC_RECORD_IDENTITY] = parse_identity,
+        [ICC_RECORD_CHILD] = parse_child,
+        [RECORD_ABSENTEE] = parse_absentee,
+        [RECORD_LOST_CALL_GRAPH] = parse_lost_call_graph,
     };
-    const bool known = kind < COUNT_OF(parsers) && parsers[kind];
+    const size_t kinds = profile->version == 1 ? ICC_RECORD_IDENTITY : COUNT_OF(parsers);
+    const bool known = kind < kinds && parsers[kind];
     return !known || parsers[kind](profile, body);
 }
 
@@ -313,7 +371,12 @@ void profile_free(Profile *profile)
 {
     VEC_EACH(unit, profile->units)
         free(unit->kept_before);
+    VEC_EACH(process, profile->processes)
+        free(process->lineage.children.at);
+    VEC_EACH(absentee, profile->absentees)
+        free(absentee->lineage.children.at);
     free(profile->processes.at);
+    free(profile->absentees.at);
     free(profile->modules.at);
     free(profile->units.at);
     free(profile->threads.at);

@@ -1,13 +1,12 @@
-/* Parses and validates one profile. It does no I/O and trusts no byte. */
+/* Parses and validates one finished profile. It does no I/O and trusts no byte. */
 #ifndef ICC_REPORT_READER_H
 #define ICC_REPORT_READER_H
 
-#include "format/profile.h"
-#include "support/memory.h"
-#include "support/text.h"
+#include "report/records.h"
 
 #define MAX_PROFILE_GIB 1
 #define MAX_PROFILE_SIZE ((size_t)MAX_PROFILE_GIB << 30)
+#define PROFILE_ERROR_SIZE 128
 
 typedef struct {
     const IccUnit *code;
@@ -49,12 +48,16 @@ typedef struct {
 typedef struct {
     const IccProcessRecord *record;
     uint32_t first_thread, thread_count;
-    bool has_call_graph;
+    bool has_call_graph, has_lost_call_graph;
+    Lineage lineage;
 } ProfileProcess;
 
 /* Points into the bytes it was parsed from. */
 typedef struct {
+    uint32_t version;
+    uint64_t family[2];
     VEC(ProfileProcess) processes; /* one, unless the profile was merged */
+    VEC(Absentee) absentees;
     VEC(const IccModuleRecord *) modules;
     VEC(ProfileUnit) units;
     VEC(const IccThreadRecord *) threads;
@@ -66,7 +69,7 @@ typedef struct {
     int64_t total;
     /* The sum of all counts without their signs. It did not overflow, so no other sum can. */
     int64_t magnitude;
-    char error[128];
+    char error[PROFILE_ERROR_SIZE];
 } Profile;
 
 /* `bytes` must be aligned to 8. False sets `error`. Either way, call profile_free(). */

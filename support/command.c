@@ -4,9 +4,11 @@
 
 #include <err.h>
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +17,17 @@ static void (*interrupt_clean_up)(void);
 void on_interrupt(void (*clean_up)(void))
 {
     interrupt_clean_up = clean_up;
+}
+
+static struct {
+    int descriptor;
+    void (*attend)(pid_t command);
+} watch;
+
+void while_waiting(int descriptor, void (*attend)(pid_t command))
+{
+    watch.descriptor = descriptor;
+    watch.attend = attend;
 }
 
 void command_append(Command *command, const Command *words)
@@ -80,13 +93,31 @@ static int spawn(pid_t *child, const Command *command, const Scratch *output, co
     return error;
 }
 
+/* May return -1 with no signal. */
+static int next_signal(pid_t child, const sigset_t *awaited)
+{
+    if (!watch.attend)
+        return sigwaitinfo(awaited, NULL);
+    enum {
+        MILLISECONDS_WITHOUT_SIGNALFD = 10
+    };
+    const int signals = signalfd(-1, awaited, SFD_CLOEXEC);
+    struct pollfd events[] = {{signals, POLLIN, 0}, {watch.descriptor, POLLIN, 0}};
+    poll(events, COUNT_OF(events), signals < 0 ? MILLISECONDS_WITHOUT_SIGNALFD : -1);
+    if (signals >= 0)
+        close(signals);
+    const int received = sigtimedwait(awaited, NULL, &(struct timespec){0});
+    watch.attend(child);
+    return received;
+}
+
 static int await(pid_t child, const sigset_t *awaited)
 {
     int status, interrupt = 0;
     for (pid_t ended; (ended = waitpid(child, &status, WNOHANG)) != child;) {
         if (ended < 0)
             err(EXIT_FAILURE, "waitpid");
-        const int received = sigwaitinfo(awaited, NULL);
+        const int received = next_signal(child, awaited);
         if (received > 0 && received != SIGCHLD) {
             interrupt = received;
             kill(child, interrupt);

@@ -5,6 +5,8 @@
 #include "support/memory.h"
 #include "support/text.h"
 
+#include <sys/types.h>
+
 /* The words of a command, with no null at the end. */
 typedef VEC(const char *) Command;
 
@@ -19,6 +21,10 @@ void command_append(Command *command, const Command *words);
 int run_command(const Command *command, Buffer *messages);
 
 void on_interrupt(void (*clean_up)(void));
+
+/* While run_command() waits, it calls `attend` whenever `descriptor` (if not negative) can be read
+ * or a child has ended. `attend` must not reap the command. */
+void while_waiting(int descriptor, void (*attend)(pid_t command));
 
 /* Ends this process as the one with `wait_status` ended. */
 _Noreturn void exit_like(int wait_status);

@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include <dirent.h>
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_all(int descriptor, size_t limit, Buffer *contents)
+bool read_descriptor(int descriptor, size_t limit, Buffer *contents)
 {
     struct stat status;
     size_t total = fstat(descriptor, &status) ? 0 : (size_t)status.st_size;
@@ -33,15 +34,36 @@ static bool read_all(int descriptor, size_t limit, Buffer *contents)
 bool read_file(const char *path, size_t limit, Buffer *contents)
 {
     if (!strcmp(path, "-"))
-        return read_all(STDIN_FILENO, limit, contents);
+        return read_descriptor(STDIN_FILENO, limit, contents);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    const bool complete = read_all(descriptor, limit, contents);
+    const bool complete = read_descriptor(descriptor, limit, contents);
     const int error = errno;
     close(descriptor);
     errno = error;
     return complete;
+}
+
+bool list_folder(const char *path, FolderNames *names)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    errno = 0;
+    for (const struct dirent *entry; (entry = readdir(folder)); errno = 0)
+        VEC_PUSH(*names, format_string("%s", entry->d_name));
+    const int error = errno;
+    closedir(folder);
+    errno = error;
+    return !error;
+}
+
+void folder_names_free(const FolderNames *names)
+{
+    VEC_EACH(name, *names)
+        free(*name);
+    free((void *)names->at);
 }
 
 bool write_all(int descriptor, Text contents)

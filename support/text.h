@@ -35,6 +35,12 @@ static inline bool text_starts(Text text, const char *prefix)
     return text.length >= strlen(prefix) && !memcmp(text.at, prefix, strlen(prefix));
 }
 
+static inline bool text_ends(Text text, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return text.length >= length && !memcmp(text.at + text.length - length, suffix, length);
+}
+
 static inline Text text_skip(Text text, size_t count)
 {
     return (Text){text.at + count, text.length - count};

@@ -44,6 +44,8 @@ int run_call_view(const View *view, const ViewOptions *given)
     sheet_check_order(&empty, &options);
 
     Model model = load_profiles(&options.operands, &options.filters);
+    if (!has_call_graph(&model) && why_no_call_graph(&model))
+        fatal("no call graph was recorded: %s", why_no_call_graph(&model));
     if (!has_call_graph(&model))
         fatal("no call graph was recorded: build with --icc-callgraph, as in "
               "make CC='icc-wrap --icc-callgraph gcc'");

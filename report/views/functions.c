@@ -159,6 +159,8 @@ static void print_text(const Model *model, const ViewOptions *options)
 {
     if (has_call_graph(model))
         print_call_notes(model, options);
+    else if (why_no_call_graph(model))
+        printf("\nThere are no inclusive counts: %s.\n", why_no_call_graph(model));
     if (!option_value(options, "system") && !option_value(options, "inlined"))
         return;
     Totals totals = sum_up(model, options);

@@ -15,7 +15,7 @@ static int merge(const ViewOptions *options)
         filters->threads.count || options->json || options->sort || options->top != UINT32_MAX)
         fatal(
             "merge keeps everything and prints nothing: give other options to a view of its file");
-    merge_profiles(&options->operands, output);
+    merge_profiles(&(Inputs){.paths = options->operands}, output);
     return EXIT_SUCCESS;
 }
 

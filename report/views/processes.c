@@ -3,11 +3,8 @@
 #include "report/display.h"
 #include "report/load.h"
 #include "report/view.h"
-#include "support/files.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 typedef struct {
     const Model *model;
@@ -91,9 +88,12 @@ static char *describe_ending(const IccProcessRecord *process)
         return format_string("exit %d", process->code);
     if (process->ending == ICC_ENDING_SIGNAL)
         return format_string("signal %d", process->code);
-    if (process->ending == ICC_ENDING_LIMIT)
-        return format_string("limit");
-    return format_string("%s", process->ending == ICC_ENDING_EXEC ? "exec" : "snapshot");
+    static const char *const words[] = {
+        [ICC_ENDING_EXEC] = "exec",     [ICC_ENDING_SNAPSHOT] = "snapshot",
+        [ICC_ENDING_LIMIT] = "limit",   [ICC_ENDING_RUNNING] = "running",
+        [ICC_ENDING_UNSEEN] = "unseen",
+    };
+    return format_string("%s", words[process->ending]);
 }
 
 static void add_processes(const Profile *profile, const char *path, void *context)
@@ -121,7 +121,7 @@ static Sheet gather(const Model *model, const ViewOptions *options, const Field 
                     ProfileVisitor *add)
 {
     Rows rows = {model, sheet_create(fields, model->total, "instructions")};
-    visit_profiles(&options->operands, &options->filters, add, &rows);
+    revisit_profiles(model, &options->filters, add, &rows);
     return rows.sheet;
 }
 
@@ -155,53 +155,11 @@ static Sheet processes_to_sheet(const Model *model, const ViewOptions *options)
     return gather(model, options, fields, add_processes);
 }
 
-/* A pipe can be read only once, so it gives way to a copy, which is open until we exit. */
-static char *rereadable(const char *path)
-{
-    struct stat status;
-    if (strcmp(path, "-") != 0 && (stat(path, &status) || !S_ISFIFO(status.st_mode)))
-        return format_string("%s", path);
-    Buffer bytes = {0};
-    if (!read_file(path, MAX_PROFILE_SIZE, &bytes))
-        fatal("%s: %s", path, strerror(errno));
-    Profile profile;
-    if (!profile_parse(&profile, buffer_text(&bytes)))
-        fatal("%s: %s", path, profile.error);
-    profile_free(&profile);
-    const Scratch copy = scratch_create(buffer_text(&bytes));
-    free(bytes.at);
-    return format_string("%s", copy.path);
-}
-
-static int show(const View *view, const ViewOptions *given)
-{
-    ViewOptions options = *given;
-    options.operands = (Words){0};
-    VEC_EACH(path, given->operands)
-        VEC_PUSH(options.operands, rereadable(*path));
-    show_profiles(view, &options);
-    VEC_EACH(path, options.operands)
-        free((char *)*path);
-    free(options.operands.at);
-    return EXIT_SUCCESS;
-}
-
-static int show_threads(const ViewOptions *options)
-{
-    return show(find_view("threads"), options);
-}
-
-static int show_processes(const ViewOptions *options)
-{
-    return show(find_view("processes"), options);
-}
-
 const View threads_view = {
     .name = "threads",
     .description = "instructions of each thread",
     .examples = "  icc-report threads --function worker run.iccprof\n",
     .to_sheet = threads_to_sheet,
-    .run = show_threads,
 };
 
 const View processes_view = {
@@ -209,5 +167,4 @@ const View processes_view = {
     .description = "instructions of each process, and how it ended",
     .examples = "  icc-report processes --top 10 profiles/\n",
     .to_sheet = processes_to_sheet,
-    .run = show_processes,
 };

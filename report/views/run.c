@@ -1,24 +1,34 @@
 /* Runs a command, and shows the sum of all the profiles that its processes leave. */
+#include "report/absences.h"
 #include "report/display.h"
 #include "report/load.h"
 #include "report/profile_writer.h"
+#include "report/survivors.h"
 #include "report/view.h"
 #include "support/command.h"
 
-#include <dirent.h>
 #include <err.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <ftw.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 
-/* Shared with the functions that run at exit and after an interrupt. */
+enum {
+    GRACE_MILLISECONDS = 250, /* for the processes that are ending as the command does */
+    GLANCE_MILLISECONDS = 2,
+};
+
+/* Shared with the functions that run during the wait, at exit and after an interrupt. */
 static struct {
     const ViewOptions *options;
     char *folder;
+    Absences absences;
+    Survivors survivors;
+    Buffer absentees; /* records of both */
 } session;
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -58,53 +68,85 @@ static void send_profiles_to_folder(void)
     buffer_add(&pattern, "/", sizeof "/");
     if (setenv("ICC_PROFILE", pattern.at, true) || setenv("ICC_SUMMARY", "none", true))
         fatal("cannot set the environment: %s", strerror(errno));
+    session.absences = absences_listen(pattern.at);
     free(pattern.at);
 }
 
-static bool has_profiles(void)
+static void attend(pid_t command)
 {
-    DIR *folder = opendir(session.folder);
-    if (!folder)
-        fatal("%s: %s", session.folder, strerror(errno));
-    const struct dirent *entry = readdir(folder);
-    while (entry && fnmatch("*" ICC_PROFILE_SUFFIX, entry->d_name, 0))
-        entry = readdir(folder);
-    const bool found = entry;
-    closedir(folder);
-    return found;
+    absences_receive(&session.absences, &session.absentees);
+    reap_orphans(command);
 }
 
-/* Removes the folder, before any signal or closed pipe can end us. False if it was empty. */
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Comes before the folder is read: then each process has either ended or been named. */
+static void wait_for_survivors(void)
+{
+    const int64_t deadline = milliseconds() + GRACE_MILLISECONDS;
+    while (any_survivor(&session.survivors)) {
+        if (milliseconds() >= deadline) {
+            name_survivors(&session.survivors, &session.absentees);
+            break;
+        }
+        poll(&(struct pollfd){session.absences.socket, POLLIN, 0}, 1, GLANCE_MILLISECONDS);
+        absences_receive(&session.absences, &session.absentees);
+    }
+    absences_receive(&session.absences, &session.absentees);
+}
+
+/* A running process would give other counts if it were read twice, so the report is of the file. */
+static Model load_folder(bool has_profiles)
+{
+    const char *folder = session.folder, *output = option_value(session.options, "output");
+    const Inputs inputs = {{&folder, 1, 1}, true, buffer_text(&session.absentees)};
+    /* With nothing to select from, a filter's complaint would hide the reasons. */
+    const Filters *filters = has_profiles ? &session.options->filters : &(Filters){0};
+    if (!output)
+        return load_inputs(&inputs, filters);
+    merge_profiles(&inputs, output);
+    return load_profiles(&(Words){&output, 1, 1}, filters);
+}
+
+/* Removes the folder, before any signal or closed pipe can end us. False if nothing is known. */
 static bool take_profiles(Model *model)
 {
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    const char *folder = session.folder, *output = option_value(session.options, "output");
-    const Words inputs = {&folder, 1, 1};
-    const bool found = has_profiles();
-    if (found && output)
-        merge_profiles(&inputs, output);
-    if (found)
-        *model = load_profiles(&inputs, &session.options->filters);
+    wait_for_survivors();
+    const bool has_profiles = holds_profiles(session.folder);
+    const bool found = has_profiles || session.absentees.length;
+    if (found) {
+        absences_tell_outer_run(&session.absences, "the command of an inner icc-report run");
+        *model = load_folder(has_profiles);
+    }
     remove_folder();
     sigprocmask(SIG_SETMASK, &before, NULL);
     return found;
 }
 
+/* False if there were no counts to report. */
 static bool report(void)
 {
     Model model;
     if (!take_profiles(&model)) {
-        warnx(
-            "no counted program ran to its end: build with icc-wrap, as in make CC='icc-wrap gcc'");
+        warnx("no counted program ran: build with icc-wrap, as in make CC='icc-wrap gcc'");
         return false;
     }
+    const bool has_counts = model.profile_count;
+    if (!has_counts)
+        warnx("no process left a profile: the report names those that are missing");
     show_model(views[0], &model, session.options);
     model_free(&model);
     if (fflush(stdout))
         fatal("cannot write the output: %s", strerror(errno));
-    return true;
+    return has_counts;
 }
 
 static void report_after_interrupt(void)
@@ -131,12 +173,14 @@ static int run(const ViewOptions *options)
     session.options = options;
     create_folder();
     send_profiles_to_folder();
+    session.survivors = adopt_orphans();
+    while_waiting(session.absences.socket, attend);
     on_interrupt(report_after_interrupt);
     const Command command = {options->operands.at, options->operands.count,
                              options->operands.capacity};
     const int status = run_command(&command, NULL);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-        warnx("the command was killed by SIGKILL, so its own counts are lost");
+        warnx("the command was killed by SIGKILL");
     if (!report() && !status)
         return EXIT_TROUBLE;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* our core must not replace the command's */

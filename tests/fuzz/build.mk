@@ -13,7 +13,7 @@ fuzzers:
 		SANITIZE='-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' \
 		$(FUZZERS:%='$(BUILD)/fuzz/fuzz-%')
 
-$(BUILD)/fuzz-profile: $(SUPPORT) $(call objects,tests/fuzz/profile.c \
+$(BUILD)/fuzz-profile: $(SUPPORT) $(call objects,tests/fuzz/profile.c format/solve.c \
 		$(filter-out report/main.c,$(wildcard report/*.c report/*/*.c)))
 	$(LINK_TOOL) $(REPORT_LIBS)
 
