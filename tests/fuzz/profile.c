@@ -1,4 +1,6 @@
-/* A libFuzzer target: whatever the reader accepts must be safe to sum and show, and add up. */
+/* A libFuzzer target: whatever the readers accept must be safe to sum and show, and add up. */
+#include "report/live_profile.h"
+#include "report/live_reader.h"
 #include "report/sites.h"
 #include "report/view.h"
 
@@ -21,6 +23,8 @@ static void check_total(const Model *model, int64_t expected)
 /* The others open source files or read the profiles again. */
 static bool reads_only_the_model(const View *view)
 {
+    if (view == find_view("threads") || view == find_view("processes"))
+        return false;
     return view == views[0] || view == find_view("callers") || view == find_view("tree") ||
            (view->to_sheet && !view->run && view != find_view("lines"));
 }
@@ -41,14 +45,36 @@ static void show(const Profile *profile)
     model_free(&model);
 }
 
+static void check_nothing_negative(const Profile *profile)
+{
+    Model model = {0};
+    model_add(&model, profile);
+    model_finish(&model);
+    VEC_EACH(unit, model.units) {
+        for (uint32_t i = 0; i < icc_table_size(unit->code, ICC_INSTRUCTIONS); i++)
+            assert(unit->hits[i] >= 0);
+        for (uint32_t arc = 0; arc < icc_arc_count(unit->code); arc++)
+            assert(unit->flows[arc] >= 0);
+    }
+    model_free(&model);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
+    const Text file = {(const char *)data, size};
+    const bool is_live = starts_as_live(file), is_running = size % 2;
     Profile profile;
-    if (profile_parse(&profile, (Text){(const char *)data, size}))
+    Buffer bytes = {0};
+    if (is_live ? profile_from_live(&profile, &bytes, file, is_running)
+                : profile_parse(&profile, file)) {
         show(&profile);
-    else
+        if (is_live && profile.inexact.count)
+            check_nothing_negative(&profile);
+    } else {
         assert(profile.error[0]);
+    }
     profile_free(&profile);
+    free(bytes.at);
     return 0;
 }

@@ -7,7 +7,7 @@ shopt -s globstar nullglob
 root=$(realpath "$(dirname "$0")/../..")
 build=$(realpath "${BUILD:-build}")
 programs=$root/tests/programs
-target=$1 folder=$2
+target=$1 folder=$2 max_len=8192
 mkdir -p "$folder/corpus"
 cd "$folder"
 
@@ -19,6 +19,11 @@ seed_profile() {
     ICC_SUMMARY=none ICC_PROFILE=corpus/sort ./sort 8 >/dev/null
     "$build/bin/icc-wrap" --icc-callgraph gcc -O2 "$root/samples/sort.c" -o sort
     ICC_SUMMARY=none ICC_PROFILE=corpus/calls ./sort 8 >/dev/null
+    "$build/bin/icc-wrap" gcc -O2 -I"$root" "$programs/live/killed.c" -o killed
+    (ICC_SUMMARY=none ICC_PROFILE=live ./killed || true) 2>/dev/null
+    "$build/bin/icc-report" merge -o corpus/lacking live
+    mv live corpus/
+    max_len=32768 # a live file has several areas, each on its own page
 }
 
 seed_assembly() {
@@ -33,5 +38,5 @@ seed_assembly() {
 }
 
 "seed_$target"
-exec "$build/fuzz/fuzz-$target" -close_fd_mask=1 -max_len=8192 -timeout=25 -print_final_stats=1 \
-    "${@:3}" corpus
+exec "$build/fuzz/fuzz-$target" -close_fd_mask=1 -max_len="$max_len" -timeout=25 \
+    -print_final_stats=1 "${@:3}" corpus
