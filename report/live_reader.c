@@ -156,7 +156,8 @@ static bool parse_counters(Live *live, Text body)
     VEC_EACH(other, thread->counters)
         if (other->module == record.module)
             return damaged(live, "a thread has two sets of counters for one module");
-    VEC_PUSH(thread->counters, (LiveCounters){record.module, (const IccLiveCounters *)body.at});
+    const char *pages = body.at + offsetof(IccLiveCounters, pages);
+    VEC_PUSH(thread->counters, (LiveCounters){record.module, (const uint64_t *)pages});
     return true;
 }
 
@@ -270,8 +271,7 @@ bool live_read_counters(Live *live, const LiveCounters *counters, const LivePlan
 {
     const uint32_t size = live->modules.at[counters->module].record->counter_bytes;
     const uint32_t count = plan->plan->counted.count;
-    const uint64_t both =
-        __atomic_load_n((const uint64_t *)counters->record->pages, __ATOMIC_ACQUIRE);
+    const uint64_t both = __atomic_load_n(counters->pages, __ATOMIC_ACQUIRE);
     const uint32_t pages[] = {(uint32_t)both, (uint32_t)(both >> 32)};
     memset(copy, 0, count * sizeof *copy);
     for (size_t i = 0; i < COUNT_OF(pages); i++) {

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     uint32_t module;
-    const IccLiveCounters *record; /* in the file, where its pages may change */
+    const uint64_t *pages; /* both, in the file, where one store may change them */
 } LiveCounters;
 
 typedef struct {

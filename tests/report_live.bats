@@ -107,6 +107,24 @@ sys.stdout.buffer.write(b"".join(struct.pack("<Q", 8 * i * i) for i in range(int
 END
 }
 
+@test "a process that ends when no file can grow is exact from its live file" {
+    steps p 1000 thread limit
+    assert_equal "$(head -c 8 p | tail -c 7)" ICCLIVE
+    steps finished 1000 thread
+    assert_equal "$(work_in p)" "$(work_in finished)"
+    run -0 icc-report run -- "$STEPS" 1000 limit
+    assert_contains "$output" "(exact)"
+}
+
+@test "a thread that a signal took away is counted up to that instruction" {
+    icc-wrap gcc -O2 -I"$ROOT" "$PROGRAMS/live/killed.c" -o killed
+    STEPS=./killed steps killed.iccprof
+    STEPS=./killed steps seen.iccprof survive
+    local counts='[.instructions[] | select(.function == "crash") | [.offset, .count]]'
+    assert_matches "$(query "$counts" instructions killed.iccprof)" '^\[\[0,1\]'
+    assert_equal "$(query "$counts" instructions killed.iccprof)" "$(query "$counts" instructions seen.iccprof)"
+}
+
 @test "a snapshot stands while its process runs, and gives way once that is gone" {
     mkdir folder
     start folder/ 1000 dump 10 ready wait

@@ -141,6 +141,11 @@ run_steps() {
     assert_equal "$(work_in kept)" '[2022,false]'
 }
 
+@test "run does not take a snapshot for the end" {
+    run_steps sh -c "$STEPS 1000 dump 10 kill; rm \"\$ICC_PROFILE\"*.live"
+    assert_matches "$(reasons kept)" '^steps \(pid [0-9]+\) left only a snapshot'
+}
+
 @test "run names a process that was started without its ICC_PROFILE" {
     run_steps sh -c "$STEPS 10; env -i $STEPS 100"
     assert_equal "$(work_in kept)" '[21,false]'

@@ -1,4 +1,5 @@
-/* Leaves a small live file with a region, a child and a stop, for the fuzzer to start from. */
+/* Leaves a small live file with a region, a child and a stop. With an argument, the runtime sees
+ * the crash end the process. */
 #include "include/icc.h"
 
 #include <signal.h>
@@ -14,8 +15,14 @@ static void die(int number)
     raise(SIGKILL);
 }
 
-int main(void)
+__attribute__((noinline)) void crash(void)
 {
+    __asm__ volatile("nop; nop; ud2; nop");
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
     icc_region_begin("loop");
     for (int i = 0; i < 100; i++)
         sink += i;
@@ -23,6 +30,7 @@ int main(void)
     if (fork() == 0)
         return 0;
     wait(NULL);
-    signal(SIGILL, die);
-    __builtin_trap();
+    if (argc == 1)
+        signal(SIGILL, die);
+    crash();
 }
