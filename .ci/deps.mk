@@ -5,6 +5,7 @@ PACKAGES := gcc libc6-dev binutils libbsd-dev libzydis-dev libelf-dev libdw-dev 
 	libjansson-dev binutils-dev
 PACKAGES_test := bats parallel jq python3 g++ clang clang-19 libclang-rt-dev lld lld-19 mold gdb \
 	valgrind
+PACKAGES_test += strace qemu-user
 PACKAGES_test += csmith libcsmith-dev
 PACKAGES_test-csmith := $(PACKAGES_test)
 PACKAGES_fuzz := g++ clang libclang-rt-dev

@@ -113,12 +113,25 @@ static bool has_room_at_borders(const Finder *finder, uint32_t header)
     return true;
 }
 
+/* A thread that is killed loses the trips since it entered, which here would be all of them. */
+static bool is_endless(const Finder *finder, uint32_t header)
+{
+    const Block *blocks = finder->program->blocks.at;
+    EACH_NEIGHBOUR(member, finder->members, header) {
+        const uint32_t ways[] = {blocks[*member].next, blocks[*member].taken};
+        for (size_t i = 0; i < COUNT_OF(ways); i++)
+            if (ways[i] != NO_INDEX && blocks[ways[i]].loop != header)
+                return false;
+    }
+    return true;
+}
+
 static void try_loop(const Finder *finder, uint32_t header)
 {
     Program *program = finder->program;
     const RegisterSet candidates = written_once(finder, header);
     const uint32_t step = candidates ? find_step(finder, header, candidates) : NO_INDEX;
-    if (step == NO_INDEX || !has_room_at_borders(finder, header))
+    if (step == NO_INDEX || is_endless(finder, header) || !has_room_at_borders(finder, header))
         return;
     EACH_NEIGHBOUR(member, finder->members, header)
         program->blocks.at[*member].step = step;

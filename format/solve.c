@@ -34,7 +34,8 @@ uint32_t icc_function_of_block(const IccUnit *unit, uint32_t block)
     return function;
 }
 
-static IccPlace locate_in_region(const IccPlan *plan, const IccRegion *region, uint32_t offset)
+static IccPlace locate_in_region(const IccPlan *plan, const IccRegion *region, uint32_t offset,
+                                 bool in_executable)
 {
     const uint32_t *starts =
         (const uint32_t *)icc_plan_table(plan, plan->span_offsets) + region->first_span;
@@ -47,20 +48,24 @@ static IccPlace locate_in_region(const IccPlan *plan, const IccRegion *region, u
         return place;
     const IccUnit *unit = icc_plan_unit(plan);
     const IccInstruction *instructions = icc_table(unit, ICC_INSTRUCTIONS);
-    for (uint32_t done = offset - starts[index];
-         place.instruction < icc_table_size(unit, ICC_INSTRUCTIONS) &&
-         done >= instructions[place.instruction].length;)
-        done -= instructions[place.instruction++].length;
+    const uint32_t count = icc_table_size(unit, ICC_INSTRUCTIONS);
+    for (int64_t next = starts[index]; place.instruction < count; place.instruction++) {
+        next += instructions[place.instruction].length;
+        const bool may_shift = in_executable && place.instruction + 1 < count;
+        if (offset <
+            next + (may_shift ? icc_shift_in_executable(instructions[place.instruction + 1]) : 0))
+            break;
+    }
     return place;
 }
 
-IccPlace icc_locate(const IccPlan *plan, uintptr_t address)
+IccPlace icc_locate(const IccPlan *plan, uintptr_t address, bool in_executable)
 {
     const IccRegion *regions = icc_plan_table(plan, plan->regions);
     for (uint32_t i = 0; i < plan->regions.count; i++) {
         const uintptr_t offset = address - icc_resolve(&regions[i].start);
         if (offset < regions[i].size && regions[i].span_count)
-            return locate_in_region(plan, &regions[i], (uint32_t)offset);
+            return locate_in_region(plan, &regions[i], (uint32_t)offset, in_executable);
     }
     return (IccPlace){0};
 }

@@ -18,7 +18,7 @@ typedef struct {
 } IccPlace;
 
 /* `address` is taken as if the plan were loaded where it now lies. */
-IccPlace icc_locate(const IccPlan *plan, uintptr_t address);
+IccPlace icc_locate(const IccPlan *plan, uintptr_t address, bool in_executable);
 
 /* How many more times a signal has taken a thread away from a place than brought it there. */
 typedef struct {

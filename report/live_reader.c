@@ -177,7 +177,8 @@ static bool parse_stop(Live *live, Text body)
         return false;
     VEC_EACH(plan, module->plans) {
         const IccPlace place =
-            icc_locate(plan->plan, (uintptr_t)module->plan_section + (uintptr_t)stop.address);
+            icc_locate(plan->plan, (uintptr_t)module->plan_section + (uintptr_t)stop.address,
+                       module->record->flags & ICC_MODULE_EXECUTABLE);
         if (place.plan) {
             VEC_PUSH(live->threads.at[stop.thread].stops, (IccStop){place, stop.count});
             break;

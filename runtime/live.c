@@ -17,6 +17,7 @@ enum {
 typedef struct {
     Lock lock; /* its own, since a thread notes where a signal struck without the core's */
     IccLiveHeader *header;
+    uint64_t image;          /* as the header should have it */
     char *lists[MOST_LISTS]; /* of records */
     size_t list_count;
     char *next, *end;
@@ -152,6 +153,7 @@ static void begin_records(void)
         identity,
         .pid = (uint32_t)process_id(),
         .parent_pid = (uint32_t)KERNEL(getppid, 0)};
+    live.image = identity.image;
     live.next += sizeof *live.header;
     add_live_record(ICC_LIVE_PROGRAM, "", 0, settings.program);
 }
@@ -193,7 +195,7 @@ void leave_live_file(bool keeps_records)
 bool is_live_file_intact(void)
 {
     const IccLiveHeader *header = live.header;
-    return !header || (is_readable(live.next) && header->identity.image == identity.image);
+    return !header || (is_readable(live.next) && header->identity.image == live.image);
 }
 
 void abandon_live_file(void)

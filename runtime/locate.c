@@ -6,7 +6,7 @@ IccPlace locate(CodeAddress address)
         return (IccPlace){0};
     const uintptr_t target = (uintptr_t)address.module->plans + (uintptr_t)address.offset;
     EACH_PLAN(plan, address.module) {
-        const IccPlace place = icc_locate(plan, target);
+        const IccPlace place = icc_locate(plan, target, address.module->is_executable);
         if (place.plan)
             return place;
     }

@@ -291,7 +291,9 @@ static int replace_live_file(bool is_snapshot)
     }
     if (live.path[0] && is_snapshot && !live.is_aside) {
         live.is_aside = true;
-        KERNEL(renameat, AT_FDCWD, published, AT_FDCWD, name_aside(live.path));
+        /* With a link, the profile's name is never without a file. */
+        if (KERNEL(linkat, AT_FDCWD, published, AT_FDCWD, name_aside(live.path), 0) != 0)
+            KERNEL(renameat, AT_FDCWD, published, AT_FDCWD, live.path);
     }
     const int error = name_draft();
     if (error || is_snapshot)

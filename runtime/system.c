@@ -180,10 +180,9 @@ void drop_lock(Lock *lock)
 
 bool is_readable(const void *word)
 {
-    enum {
-        NO_SUCH_WAY = -1 /* the kernel reads the set before it looks at this */
-    };
-    return KERNEL(rt_sigprocmask, NO_SUCH_WAY, word, NULL, sizeof(SignalSet)) != -EFAULT;
+    /* This compares the word, and then wakes and moves no thread. */
+    uint32_t other = 0;
+    return KERNEL(futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, &other, 0) != -EFAULT;
 }
 
 SignalSet pending_signals(void)

@@ -52,7 +52,7 @@ SignalSet pending_signals(void);
 /* write(), but a closed pipe or the file size limit raises no signal. Signals must be blocked. */
 long write_harmlessly(int file, const void *data, size_t size);
 
-/* Whether these eight bytes can be read without a fault. */
+/* Whether an aligned word can be read without a fault. */
 bool is_readable(const void *word);
 
 /* Zeroed pages, or NULL. */

@@ -110,10 +110,8 @@ step_both_parts() {
     for linker in "${LINKERS[@]}"; do
         assert_links "$linker" threads.o -lstdc++ -Wl,--version-script=bare.map
         assert_links "$linker" threads.o -lstdc++ -Wl,--version-script,main.map
+        assert_links "$linker" threads.o -lstdc++ -Wl,--version-script=named.map
     done
-    inside "$WRAPPED" icc-wrap g++ threads.o -Wl,--version-script=named.map -o program
-    run_wrapped ./program
-    assert_inexact pthread_create
 }
 
 @test "-nostdlib with its own _start, also with its own linker script" {

@@ -116,7 +116,15 @@ build_kinds() {
 }
 
 @test "a handler that the runtime cannot follow makes the result inexact" {
-    build_both gcc -O2 "$PROGRAMS/runtime_kinds/unseen_handler.c" -o program
-    run_both ./program
-    assert_inexact "behind the runtime's back"
+    build_uncounted gcc -O2 -c "$PROGRAMS/runtime_kinds/unseen_handler.c" -o unseen.o
+    echo 'int install_unseen(int); int main(int argc) { return install_unseen(argc); }' >main.c
+    for options in "" -fsanitize=address "-fPIC -shared"; do
+        # shellcheck disable=SC2086 # several words
+        build_both gcc -w $options "$PWD/main.c" unseen.o -o program
+        [[ $options != *-shared ]] || in_both sh -c 'mv program main.so && gcc ./main.so -o program'
+        run_both ./program
+        assert_inexact "behind the runtime's back"
+        run_both ./program gone
+        assert_inexact "behind the runtime's back"
+    done
 }

@@ -90,7 +90,8 @@ calls_in() {
     ICC_SNAPSHOT_SIGNAL=USR1 ICC_PROFILE=./ run -137 "$SUBJECT" taking_snapshot
     assert_contains "$output" "icc: still running; snapshot on SIGUSR1 in taking_snapshot"
     assert_contains "$output" $'\n1 1\n'
-    assert_equal "$(calls_in . work)" 2
+    assert_equal "$(PROFILES=- calls_of work <./*.iccprof)" 2
+    assert_equal "$(calls_in . work)" 3
     ICC_SNAPSHOT_SIGNAL=KILL run -0 "$SUBJECT" simple
     assert_equal "${lines[0]}" "icc: ICC_SNAPSHOT_SIGNAL names no usable signal: KILL"
 }

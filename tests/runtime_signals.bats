@@ -75,3 +75,45 @@ stops_of_wrapped() {
         stops_of_wrapped | grep -v "^$((length - 3)) " | diff expected -
     done
 }
+
+build_bystander() {
+    build_both gcc -O2 -pthread -I"$ROOT" "$PROGRAMS/guest/bystander.c" -o program
+}
+
+@test "a full pipe holds up neither a fatal signal nor an exit" {
+    build_bystander
+    build_both gcc -O2 "$PROGRAMS/runtime/output.c" -o short
+    ICC_PROFILE=profile run -0 python3 -c '
+import os, subprocess, sys
+_, pipe = os.pipe()
+os.set_blocking(pipe, False)
+while os.get_blocking(pipe) is False:
+    try:
+        os.write(pipe, b"x" * 4096)
+    except BlockingIOError:
+        os.set_blocking(pipe, True)
+folder = sys.argv[1]
+print(subprocess.call([f"{folder}/short", "wandering"], stderr=pipe, timeout=60))
+writer = subprocess.Popen([f"{folder}/program", "fill_stderr"], stderr=pipe)
+while not open(f"/proc/{writer.pid}/syscall").read().startswith("1 0x2 "):
+    pass
+writer.terminate()
+print(writer.wait(60))' "$WRAPPED"
+    assert_equal "$output" $'0\n-15'
+    assert_equal "$(icc-report --json profile* | jq -c '[.exact, .profile_count]')" '[true,2]'
+}
+
+@test "the first process of a namespace ignores what its plain build ignores" {
+    build_bystander
+    run_both ./program as_process_one
+    ((status != 77)) || skip "namespaces are not allowed here"
+    assert_equal "$output" $'still here\n0x4'
+    assert_profile_is_exact
+}
+
+@test "icc_count_process makes no other thread's sleep fail" {
+    build_bystander
+    run_wrapped ./program counting_sleepers
+    assert_equal "$output" "0 0"
+    assert_profile_is_exact
+}

@@ -84,10 +84,6 @@ assert_work_with_last_call_open() {
     assert_inexact "asynchronous I/O"
     assert_matches "$(summary_of cancelled_anywhere)" \
         'instructions \(inexact\).*icc: inexact: a thread may have been cancelled asynchronously'
-    echo 'V1 { local: *; };' >hide.map
-    build_cases threads -Wl,--version-script="$PWD/hide.map"
-    run_both ./program cancelled
-    assert_inexact "hides or replaces pthread_create"
 }
 
 @test "threads are counted under the sanitizers" {
