@@ -65,7 +65,8 @@ setup() {
 assert_only_listed() {
     local name
     for name in still_running forking overflowing; do
-        extra_calls ./program "$name" >extra
+        # The program yields if it has to wait.
+        extra_calls ./program "$name" | grep -vx sched_yield >extra
         [[ -s extra ]]
         assert_equal "$name: $(listed "$@" | comm -13 - extra)" "$name: "
     done
