@@ -375,6 +375,7 @@ static const struct {
     {".p2align", parse_alignment},
     {".p2alignw", parse_alignment},
     {".p2alignl", parse_alignment},
+    {".prefalign", parse_alignment},
     {".nop", parse_instruction},
     {".nops", parse_instruction},
     {".insn", parse_instruction},

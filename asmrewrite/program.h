@@ -224,6 +224,7 @@ typedef struct Program {
     VEC(Reference) references;
 
     Buffer twin;
+    bool differs_from_plain;
     VEC(Section) sections;
     VEC(Symbol) symbols;
     Indexes local_symbols; /* those with names, by section and offset */
@@ -260,6 +261,9 @@ void weigh_counters(Program *program);
 void instrument(Program *program);
 void emit_code(const Program *program, Buffer *out);
 void emit_plans(const Program *program, Buffer *out);
+
+/* Part of assemble_twin(): the sections and symbols of the object in `twin`. */
+bool read_object(Program *program);
 
 /* Parts of build_flow(). */
 void find_hidden_calls(Program *program);

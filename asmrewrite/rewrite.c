@@ -2,6 +2,7 @@
 #include "asmrewrite/assembler.h"
 #include "asmrewrite/describe.h"
 #include "asmrewrite/expand.h"
+#include "asmrewrite/plain.h"
 #include "asmrewrite/quote.h"
 
 #define LIBBSD_OPENBSD_VIS
@@ -50,10 +51,12 @@ static bool understand_text(Program *program)
 
 static bool run_passes(Program *program)
 {
-    if (!understand_text(program))
+    Program plain;
+    if (!understand_text(program) || !match_plain(program, &plain))
         return false;
     decode(program);
     link_instructions(program);
+    program->differs_from_plain = find_differences(program, &plain);
     if (!find_hazards(program) || !find_functions(program))
         return false;
     find_inlines(program);
@@ -115,6 +118,7 @@ Rewritten rewrite_assembly(const RewriteJob *job)
     Rewritten result = {.status = REWRITE_DONE};
     if (run_passes(program)) {
         result.program = program;
+        result.differs_from_plain = program->differs_from_plain;
         result.status = program->assembler_warned ? REWRITE_DONE_WITH_MESSAGES : REWRITE_DONE;
         warn_of_uncounted_functions(program, &result.warnings);
         return result;

@@ -22,6 +22,8 @@ typedef struct {
     bool from_compiler;
     bool position_independent; /* compiled with -fPIC or -fpic: meant for a shared library */
     Modes modes;
+    /* What the plain build makes, or empty. A function that differs from it is left uncounted. */
+    Buffer plain_object;
 } RewriteJob;
 
 typedef enum {
@@ -39,6 +41,7 @@ typedef struct {
     Buffer assembly;
     const char *failure; /* why it failed */
     Buffer warnings;     /* a line for each function left uncounted, for standard error */
+    bool differs_from_plain;
 } Rewritten;
 
 Rewritten rewrite_assembly(const RewriteJob *job);

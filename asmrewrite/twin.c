@@ -200,7 +200,7 @@ static void read_group(const Reader *reader, const Elf_Data *data, const GElf_Sh
     }
 }
 
-static bool read_object(Program *program)
+bool read_object(Program *program)
 {
     elf_version(EV_CURRENT);
     Reader reader = {program, .elf = elf_memory(program->twin.at, program->twin.length)};

@@ -61,6 +61,8 @@ static void note_option(Arguments *arguments, const char *option, const char *va
         arguments->foreign_target = NULL;
     else if (IS_ONE_OF(option, "-P", "-Wp,-P"))
         arguments->without_line_markers = true;
+    else if (starts_with(option, "-flto-incremental="))
+        arguments->lto_cache = option + strlen("-flto-incremental=");
     else if (IS_ONE_OF(option, "-B*", "--prefix"))
         VEC_PUSH(arguments->tool_folders, value ? value : option + strlen("-B"));
     else if (starts_with(option, "--prefix="))

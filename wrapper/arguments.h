@@ -9,6 +9,7 @@ typedef struct {
     bool position_independent;  /* -fPIC or -fpic */
     bool without_line_markers;  /* -P */
     const char *foreign_target; /* the option that selects one, or null */
+    const char *lto_cache;      /* the folder of -flto-incremental, or null */
     Command compiled;           /* sources for a compiler */
     Command hand_written;       /* sources in assembly */
     Command tool_folders;       /* from -B */

@@ -97,6 +97,8 @@ bool read_as_command(const Command *command, Assembly *assembly, const char **in
     if (!assembly->output || has_word(&words, "--version") || has_word(&words, "--help"))
         return false;
 
+    assembly->bare_plain = words_from(&assembly->job.assembler, 0);
+    command_append(&assembly->bare_plain, &inputs);
     *input = inputs.count ? VEC_LAST(inputs) : NULL;
     if (!inputs.count)
         VEC_PUSH(inputs, "-");

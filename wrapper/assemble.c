@@ -13,6 +13,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static const char rejected[] = "the assembler does not accept it with counters added";
+
+/* A failure leaves bytes that no code matches, so the plain command runs again for its messages. */
+void make_plain_object(Assembly *assembly)
+{
+    const Scratch output = scratch_create((Text){0});
+    Command command = words_from(&assembly->bare_plain, 0);
+    VEC_PUSH(command, "-o");
+    VEC_PUSH(command, output.path);
+    Buffer messages = {0};
+    if (run(&command, &messages))
+        buffer_add_string(&assembly->job.plain_object, "failed");
+    else
+        assembly->job.plain_object = scratch_read(&output);
+    free(messages.at);
+    scratch_close(&output);
+}
+
 /* Messages are dropped: they would point into text that the user never wrote. */
 static bool assemble_quietly(const Assembly *assembly, const Rewritten *rewritten, Buffer *object)
 {
@@ -117,7 +135,7 @@ static int make_object(const Assembly *assembly)
     else if (rewritten.status == REWRITE_FAILED)
         object = uncounted_object(assembly, rewritten.failure);
     else
-        object = uncounted_object(assembly, "the assembler does not accept it with counters added");
+        object = uncounted_object(assembly, rejected);
     return write_object(assembly->output, &object) ? 0 : report_write_error(assembly);
 }
 
@@ -129,4 +147,20 @@ int assemble(const Assembly *assembly)
         discard_output();
     keep_output();
     return status;
+}
+
+const char *replace_with_counted(const Assembly *assembly)
+{
+    const Rewritten rewritten = rewrite_assembly(&assembly->job);
+    Buffer object = {0};
+    if (rewritten.status == REWRITE_FAILED)
+        return rewritten.failure;
+    if (!assemble_quietly(assembly, &rewritten, &object))
+        return rejected;
+    write_all(STDERR_FILENO, buffer_text(&rewritten.warnings));
+    if (!write_object(assembly->output, &object))
+        err(EXIT_FAILURE, "cannot write %s", assembly->output);
+    keep_output();
+    free(object.at);
+    return NULL;
 }

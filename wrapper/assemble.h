@@ -11,9 +11,16 @@ typedef struct {
     /* Makes the plain object. Its messages are the ones that the user expects. */
     Command plain;
     bool plain_has_side_effects; /* a listing, say: it must run even if all goes well */
+    Command bare_plain;          /* the same, without -o and the options that write other files */
 } Assembly;
+
+/* Quietly makes the object that the code is then held against. */
+void make_plain_object(Assembly *assembly);
 
 /* Returns a wait status. */
 int assemble(const Assembly *assembly);
+
+/* For an output that is the plain object already. Returns null, or why it is left as it is. */
+const char *replace_with_counted(const Assembly *assembly);
 
 #endif

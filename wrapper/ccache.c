@@ -1,12 +1,10 @@
 #include "wrapper/ccache.h"
 
+#include "wrapper/cache_key.h"
 #include "wrapper/programs.h"
 #include "wrapper/words.h"
 
-#include <err.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Set once ccache has been started, so that the call back does not start it again. */
 #define STARTED_VARIABLE "ICC_WRAP_IN_CCACHE"
@@ -23,22 +21,10 @@ bool can_use_ccache(const Command *command)
     return has_word(&words, "-c");
 }
 
-static const char *cache_key(const Options *options)
-{
-    struct stat wrapper;
-    if (stat(own_path(), &wrapper))
-        err(EXIT_FAILURE, "%s", own_path());
-    /* Globs see absolute paths, which depend on the working folder. */
-    const char *folder = options->include.count || options->exclude.count ? getcwd(NULL, 0) : NULL;
-    return format_string(CACHE_KEY_OPTION "%jd,%jd,%s,%s", (intmax_t)wrapper.st_size,
-                         (intmax_t)wrapper.st_mtime, join_words(&options->words),
-                         folder ? folder : "");
-}
-
 void drive_ccache(const Command *command, const Options *options)
 {
     Command ccache = words_from(command, 0);
-    VEC_PUSH(ccache, cache_key(options));
+    VEC_PUSH(ccache, format_string(CACHE_KEY_OPTION "%s", cache_key(options)));
     export_options(options);
     setenv(STARTED_VARIABLE, "1", true);
     setenv("CCACHE_PREFIX", own_path(), true);

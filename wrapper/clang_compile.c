@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "wrapper/assemble.h"
 #include "wrapper/clang_text.h"
+#include "wrapper/clang_tuning.h"
 #include "wrapper/programs.h"
 #include "wrapper/words.h"
 
@@ -28,8 +29,29 @@ static const char *const shared_options[] = {
 /* .include and .incbin search the folders of #include. */
 static const char *const include_options[] = {"-I", "-iquote", "-isystem", NULL};
 
+/* These name files that only one run of the compiler may write. */
+static const char *const output_options[] = {"-o",
+                                             "-split-dwarf-output",
+                                             "-dependency-file",
+                                             "-dependency-dot",
+                                             "-header-include-file",
+                                             "-serialize-diagnostic-file",
+                                             "-diagnostic-log-file",
+                                             "-opt-record-file",
+                                             "-stack-usage-file",
+                                             NULL};
+static const char *const output_flags[] = {"-ftime-trace", "-ftime-trace=*", "-stats-file=*",
+                                           "-fmodule-output=*", NULL};
+
 #define INTEL_OUTPUT "-x86-asm-syntax=intel"
 #define FIRST_VERSION_WITH_INTEL_FILE_SCOPE 19
+#define LAST_VERSION_KNOWN_TO_IGNORE_ASSEMBLER 19
+
+/* How inline assembly comes out. Neither form always gives the plain code. */
+typedef enum {
+    REPRINTED,  /* loses choices of encoding, such as {disp32} */
+    AS_WRITTEN, /* takes -no-integrated-as, which may change the code around it */
+} InlineAssembly;
 
 static Command assembler_for(const Command *compile)
 {
@@ -57,9 +79,20 @@ static Command assembler_for(const Command *compile)
     return assembler;
 }
 
-/* With -no-integrated-as, inline assembly comes out as written. With no binutils version, the
- * compiler does not hold back for an old assembler. */
-static Command compile_to_assembly(const Command *compile, const char *output)
+static Command without_outputs(const Command *compile)
+{
+    Command command = {0};
+    for (uint32_t i = 0; i < compile->count; i++) {
+        if (matches_any(compile->at[i], output_options))
+            i++;
+        else if (!matches_any(compile->at[i], output_flags))
+            VEC_PUSH(command, compile->at[i]);
+    }
+    return command;
+}
+
+/* With no binutils version, the compiler does not hold back for an old assembler. */
+static Command compile_to_assembly(const Command *compile, InlineAssembly form, const char *output)
 {
     Command command = {0};
     for (uint32_t i = 0; i < compile->count; i++) {
@@ -69,8 +102,7 @@ static Command compile_to_assembly(const Command *compile, const char *output)
         else if (!IS_ONE_OF(word, "-fno-verbose-asm", "-ftime-trace", "-fbinutils-version=*"))
             VEC_PUSH(command, strcmp(word, "-emit-obj") ? word : "-S");
     }
-    /* AddressSanitizer would register its globals by other code than in the plain build. */
-    if (!has_word(compile, "-fsanitize-address-globals-dead-stripping"))
+    if (form == AS_WRITTEN)
         VEC_PUSH(command, "-no-integrated-as");
     VEC_PUSH(command, "-fbinutils-version=none");
     VEC_PUSH(command, "-o");
@@ -103,11 +135,61 @@ static Command without_intel_output(const Command *compile)
     return command;
 }
 
-static bool has_intel_file_scope(const Command *compile)
+/* 0 if it is not known. */
+static long version_of(const Command *compile)
 {
     const char *versioned_folder = value_of(compile, "-resource-dir");
-    return has_word(compile, INTEL_OUTPUT) && versioned_folder &&
-           strtol(base_name(versioned_folder), NULL, 10) >= FIRST_VERSION_WITH_INTEL_FILE_SCOPE;
+    return versioned_folder ? strtol(base_name(versioned_folder), NULL, 10) : 0;
+}
+
+static bool has_intel_file_scope(const Command *compile)
+{
+    return has_word(compile, INTEL_OUTPUT) &&
+           version_of(compile) >= FIRST_VERSION_WITH_INTEL_FILE_SCOPE;
+}
+
+/* Whether -no-integrated-as is known to change no code. It changes how clang 23 aligns functions,
+ * and how AddressSanitizer registers globals. */
+static bool ignores_assembler(const Command *compile)
+{
+    const long version = version_of(compile);
+    return version && version <= LAST_VERSION_KNOWN_TO_IGNORE_ASSEMBLER &&
+           !has_word(compile, "-fsanitize-address-globals-dead-stripping");
+}
+
+/* Returns a wait status. `messages` is as for run(). */
+static int make_assembly(const Command *compile, InlineAssembly form, Buffer *messages,
+                         Text *source)
+{
+    const Scratch text = scratch_create((Text){0});
+    const Command in_att = without_intel_output(compile);
+    const Command command = compile_to_assembly(&in_att, form, text.path);
+    const int status = run(&command, messages);
+    const Buffer compiled = scratch_read(&text);
+    scratch_close(&text);
+    if (!status)
+        *source = faithful_assembly(buffer_text(&compiled), has_intel_file_scope(compile));
+    free(compiled.at);
+    return status;
+}
+
+static bool gives_plain_object(const RewriteJob *job)
+{
+    const Rewritten trial = rewrite_assembly(job);
+    return trial.status != REWRITE_FAILED && !trial.differs_from_plain;
+}
+
+/* Makes the plain object too, if that is asked for or the assembly may not give its code. */
+static void settle_doubts(const Command *compile, InlineAssembly form, bool check,
+                          Assembly *assembly)
+{
+    const bool in_doubt =
+        form == REPRINTED ? has_inline_assembly(assembly->job.source) : !ignores_assembler(compile);
+    if (check || in_doubt || may_mix_tunings(&assembly->bare_plain, assembly->job.source))
+        make_plain_object(assembly);
+    Buffer repeated = {0};
+    if (in_doubt && form == REPRINTED && !gives_plain_object(&assembly->job))
+        make_assembly(&assembly->bare_plain, AS_WRITTEN, &repeated, &assembly->job.source);
 }
 
 bool compiles_position_independent(const Command *compile)
@@ -119,19 +201,19 @@ int compile_with_counters(const Command *compile, const Options *options)
 {
     const char *source = VEC_LAST(*compile);
     make_rereadable(source);
-    const Scratch text = scratch_create((Text){0});
-    const Command in_att = without_intel_output(compile);
-    const Command first_half = compile_to_assembly(&in_att, text.path);
-    const int status = run(&first_half, NULL);
-    const Buffer compiled = scratch_read(&text);
-    scratch_close(&text);
+    /* Told to print AT&T syntax, clang could not read Intel's at file scope. */
+    const InlineAssembly form =
+        ignores_assembler(compile) || has_intel_file_scope(compile) ? AS_WRITTEN : REPRINTED;
+    Text text;
+    const int status = make_assembly(compile, form, NULL, &text);
     if (status)
         return status;
 
+    const Command in_att = without_intel_output(compile);
     Assembly assembly = {
         .job = {.assembler = assembler_for(&in_att),
                 .assembler_is_llvm = true,
-                .source = faithful_assembly(buffer_text(&compiled), has_intel_file_scope(compile)),
+                .source = text,
                 .name = source,
                 .from_compiler = true,
                 .position_independent = compiles_position_independent(compile),
@@ -139,11 +221,13 @@ int compile_with_counters(const Command *compile, const Options *options)
         .output = value_of(compile, "-o"),
         .plain = compile_again(compile),
         .plain_has_side_effects = has_word(compile, "-ftime-trace"), /* named after the output */
+        .bare_plain = without_outputs(compile),
     };
     const char *split_dwarf = value_of(compile, "-split-dwarf-output");
     if (split_dwarf) {
         VEC_PUSH(assembly.side_outputs, "-split-dwarf-output");
         VEC_PUSH(assembly.side_outputs, split_dwarf);
     }
+    settle_doubts(compile, form, options->check, &assembly);
     return assemble(&assembly);
 }

@@ -2,13 +2,9 @@
 
 #include "asmrewrite/statements.h"
 #include "support/memory.h"
+#include "wrapper/words.h"
 
 #define ONE ".Licc_one"
-
-static bool contains(Text text, const char *part)
-{
-    return memmem(text.at, text.length, part, strlen(part));
-}
 
 static Text first_line(Text text)
 {
@@ -21,6 +17,16 @@ static bool is_remark(Text line, const char *remark)
     return text_starts(line, "  ") && contains(line, remark);
 }
 
+static bool starts_file_scope_assembly(Text line)
+{
+    return is_remark(line, "# Start of file scope inline");
+}
+
+static bool ends_inline_assembly(Text line)
+{
+    return text_is(line, "\t#NO_APP\n") || is_remark(line, "# End of file scope inline");
+}
+
 /* Copies the user's own text, through the line that ends it, and returns what follows. clang reads
  * each piece with a parser of its own, so a change of syntax ends with the piece. */
 static Text copy_inline_assembly(Buffer *out, Text rest, bool is_intel)
@@ -30,7 +36,7 @@ static Text copy_inline_assembly(Buffer *out, Text rest, bool is_intel)
     for (bool ended = false; rest.length && !ended;) {
         const Text line = first_line(rest);
         rest = text_skip(rest, line.length);
-        ended = text_is(line, "\t#NO_APP\n") || is_remark(line, "# End of file scope inline");
+        ended = ends_inline_assembly(line);
         is_intel |= contains(line, ".intel_syntax");
         if (ended && is_intel)
             buffer_add_string(out, "\t.att_syntax\n");
@@ -100,10 +106,46 @@ Text faithful_assembly(Text source, bool intel_file_scope)
         buffer_add_text(&out, line);
         if (text_is(line, "\t#APP\n"))
             rest = copy_inline_assembly(&out, rest, false);
-        else if (is_remark(line, "# Start of file scope inline"))
+        else if (starts_file_scope_assembly(line))
             rest = copy_inline_assembly(&out, rest, intel_file_scope);
     }
     if (needs_one)
         buffer_add_string(&out, "\t.set " ONE ", 1\n");
     return buffer_text(&out);
+}
+
+/* Barriers are empty, and libstdc++'s headers hold a .globl. */
+static bool may_emit_bytes(Text line)
+{
+    while (line.length && strchr(" \t\n", line.at[0]))
+        line = text_skip(line, 1);
+    return line.length && line.at[0] != '#' &&
+           !(text_starts(line, ".globl") && !contains(line, ";"));
+}
+
+bool has_inline_assembly(Text source)
+{
+    bool inside = false;
+    for (Text line; source.length; source = text_skip(source, line.length)) {
+        line = first_line(source);
+        if (inside && may_emit_bytes(line))
+            return true;
+        inside = inside ? !ends_inline_assembly(line)
+                        : text_is(line, "\t#APP\n") || starts_file_scope_assembly(line);
+    }
+    return false;
+}
+
+bool may_run_padding(Text source)
+{
+    bool aligned = false;
+    for (Text line, rest = source; rest.length; rest = text_skip(rest, line.length)) {
+        line = first_line(rest);
+        if (aligned && (text_starts(line, ".LBB") || text_starts(line, "# %bb.")))
+            return true;
+        /* The alignment of a function is followed by its type, and that of data by its size. */
+        aligned = text_starts(line, "\t.p2align") ||
+                  (aligned && !text_starts(line, "\t.type") && !text_starts(line, "\t.size"));
+    }
+    return has_inline_assembly(source);
 }

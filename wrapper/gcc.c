@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "wrapper/as_command.h"
+#include "wrapper/cache_key.h"
 #include "wrapper/link.h"
 #include "wrapper/programs.h"
 #include "wrapper/target.h"
@@ -9,6 +10,7 @@
 
 #include <err.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define STAND_INS "stand-ins/"
@@ -66,11 +68,22 @@ static void export_sources(const Arguments *arguments, const Options *options)
     command_append(&sources, &arguments->hand_written);
     VEC_PUSH(sources, "-xc");
     unsetenv(TALLY_VARIABLE);
-    if (options->include.count || options->exclude.count) {
+    if (has_globs(options)) {
         command_append(&sources, &arguments->compiled);
         setenv(TALLY_VARIABLE, format_string("%d", scratch_create((Text){0}).descriptor), true);
     }
     setenv(SOURCES_VARIABLE, join_words(&sources), true);
+}
+
+/* gcc's cache of link-time objects knows nothing of counters, so ours go in a folder of their own
+ * inside it. The last such option wins. */
+static void use_own_lto_cache(Command *gcc, const char *cache, const Options *options)
+{
+    if (access(cache, F_OK))
+        return; /* gcc has its own words for that */
+    const char *folder = format_string("%s/icc-wrap-%08x", cache, cache_digest(options));
+    mkdir(folder, 0777);
+    VEC_PUSH(*gcc, format_string("-flto-incremental=%s", folder));
 }
 
 void drive_gcc(const Command *command, const Arguments *arguments, const Options *options)
@@ -86,6 +99,8 @@ void drive_gcc(const Command *command, const Arguments *arguments, const Options
     }
     const Command rest = words_from(command, 1);
     command_append(&gcc, &rest);
+    if (arguments->lto_cache)
+        use_own_lto_cache(&gcc, arguments->lto_cache, options);
 
     export_sources(arguments, options);
     set_variable("COMPILER_PATH",
@@ -183,6 +198,8 @@ static _Noreturn void stand_in_for_as(const Command *command, const Options *opt
         become(command);
     assembly.job.modes = options->modes;
     assembly.job.position_independent = compiled_position_independent();
+    if (options->check)
+        make_plain_object(&assembly);
     exit_like(assemble(&assembly));
 }
 

@@ -135,21 +135,21 @@ static Command counted_objects(const Link *link, const char *clang, const Option
                             .from_compiler = true,
                             .position_independent = links_library(&link->words),
                             .modes = options->modes};
-    bool all_counted = true;
+    const char *first_failure = NULL;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *object = found.gl_pathv[i];
         struct stat status;
         if (stat(object, &status) || !status.st_size)
             continue;
         const char *text = format_string("%s/lto-text%s", link->folder, object + strlen(prefix));
-        all_counted &= add_counters_to_object(object, text, &job);
+        const char *failure = add_counters_to_object(object, text, &job);
+        first_failure = first_failure ? first_failure : failure;
         if (!link->plugin)
             construct_last(object);
         VEC_PUSH(objects, object);
     }
-    if (!all_counted)
-        VEC_PUSH(objects,
-                 uncounted_note_object(job.name, "its assembly does not give the linker's code"));
+    if (first_failure)
+        VEC_PUSH(objects, uncounted_note_object(job.name, first_failure));
     return objects;
 }
 

@@ -9,7 +9,7 @@ Command lto_assembler(const char *clang);
 bool has_code(const char *object);
 
 /* Replaces `object` by a counted one, made from the assembly in the file `text` as `model` says.
- * False leaves it as it is: the assembly does not give the same code. */
-bool add_counters_to_object(const char *object, const char *text, const RewriteJob *model);
+ * Returns null, or why it is left as it is. */
+const char *add_counters_to_object(const char *object, const char *text, const RewriteJob *model);
 
 #endif

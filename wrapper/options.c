@@ -25,6 +25,8 @@ void add_option(Options *options, const char *word)
         options->modes.call_graph = true;
     else if (!strcmp(word, "--icc-budget"))
         options->modes.budget = true;
+    else if (!strcmp(word, "--icc-check"))
+        options->check = true;
     else if (!strcmp(word, "--icc-verbose"))
         trace_commands();
     else if (IS_ONE_OF(word, "--icc-include", "--icc-include=*"))
@@ -74,6 +76,11 @@ static bool any_glob_matches(const Command *globs, const char *source)
             return true;
     }
     return false;
+}
+
+bool has_globs(const Options *options)
+{
+    return options->include.count || options->exclude.count;
 }
 
 bool in_scope(const Options *options, const char *source)

@@ -8,6 +8,7 @@
 
 typedef struct {
     Modes modes;
+    bool check;
     Command include, exclude; /* globs */
     Command words;            /* as given */
 } Options;
@@ -18,6 +19,8 @@ void add_option(Options *options, const char *word);
 /* Those that an enclosing icc-wrap exported, or else those in ICC_FLAGS. */
 Options inherited_options(void);
 void export_options(const Options *options);
+
+bool has_globs(const Options *options);
 
 /* Whether --icc-include and --icc-exclude select `source` for counting. */
 bool in_scope(const Options *options, const char *source);

@@ -14,6 +14,11 @@ bool ends_with(const char *word, const char *suffix)
     return length >= suffix_length && !strcmp(word + length - suffix_length, suffix);
 }
 
+bool contains(Text text, const char *part)
+{
+    return memmem(text.at, text.length, part, strlen(part));
+}
+
 const char *base_name(const char *path)
 {
     return lbasename(path);

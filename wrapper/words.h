@@ -8,6 +8,7 @@
 
 bool starts_with(const char *word, const char *prefix);
 bool ends_with(const char *word, const char *suffix);
+bool contains(Text text, const char *part);
 const char *base_name(const char *path);
 
 /* `patterns` ends with a null. A pattern that ends in '*' is a prefix. */
