@@ -17,6 +17,8 @@ PACKAGES_test-sanitized := $(PACKAGES_test)
 PACKAGES_bench := time python3 g++ clang valgrind duktape-dev libstb-dev libxxhash-dev \
 	nlohmann-json3-dev
 PACKAGES_check-callgrind := $(PACKAGES_bench)
+PACKAGES_check-bench-objects := $(PACKAGES_bench)
+PACKAGES_check-real-objects := $(PACKAGES_test-real)
 PACKAGES_lint := clang-format clang-tidy shellcheck mypy flake8 $(PACKAGES_test) $(PACKAGES_bench)
 PACKAGES_lint += eslint
 

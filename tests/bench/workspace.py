@@ -23,6 +23,7 @@ class Failure(Exception):
 @dataclass(frozen=True)
 class Outcome:
     output: str
+    errors: str
     cpu_seconds: float  # meaningful only while no other command runs
 
 
@@ -45,7 +46,7 @@ def execute(command: Sequence[str | Path], folder: Path | None = None,
     if result.returncode != 0:
         raise Failure(f"status {result.returncode} from {shlex.join(map(str, command))}"
                       f" (in {folder or Path.cwd()})\n{result.stderr}".rstrip())
-    return Outcome(result.stdout, children_cpu_seconds() - before)
+    return Outcome(result.stdout, result.stderr, children_cpu_seconds() - before)
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ class Build:
         recipe, program = self.recipe, self.program
         compiler = recipe.compiler
         if program.is_cxx:
-            compiler = compiler.replace("clang", "clang++").replace("gcc", "g++")
+            folder, slash, name = compiler.rpartition("/")
+            compiler = folder + slash + name.replace("clang", "clang++").replace("gcc", "g++")
         driver: list[str | Path] = [compiler, *recipe.flags, *recipe.counting_flags]
         if recipe.wrapped:
             driver = [self.tree / "bin/icc-wrap", *recipe.wrapper_options, *driver]
