@@ -37,6 +37,16 @@ assert_fresh() {
     done
 }
 
+@test "ccache before the wrapper sees ICC_FLAGS and a new compiler" {
+    mkdir bin && PATH=$PWD/bin:$PATH
+    printf '#!/bin/sh\nexec gcc "$@"\n' >bin/my-gcc && chmod +x bin/my-gcc
+    touch -d yesterday collatz.c parts.h # or ccache would not trust them
+    assert_fresh ccache icc-wrap my-gcc
+    ICC_FLAGS=--icc-exclude=collatz.c assert_fresh ccache icc-wrap my-gcc
+    printf '#!/bin/sh\nexec gcc "$@" -fno-asynchronous-unwind-tables\n' >bin/my-gcc
+    assert_fresh ccache icc-wrap my-gcc
+}
+
 @test "ccache after the wrapper sees ICC_FLAGS too, and keeps plain objects apart" {
     for cc in gcc clang; do
         assert_fresh icc-wrap ccache "$cc"

@@ -79,7 +79,7 @@ announcer() {
     echo 'int main(void) { __asm__("{disp32} jmp 1f; 1: .nops 7"); }' >main.c
     build_both clang -O2 -flto -fuse-ld=lld "$PWD/main.c" -o program
     run_both ./program
-    assert_inexact "does not give the linker's code"
+    assert_inexact "does not give the plain build's code"
 }
 
 @test "bitcode that only a linker script names makes the result inexact" {
@@ -106,5 +106,54 @@ announcer() {
     cp "$LINKS"/{main.c,part.c,part.h} sources
     for mode in thin full; do
         assert_exact clang -O2 -g "-flto=$mode" -fuse-ld=lld "$PWD/sources/main.c" "$PWD/sources/part.c"
+    done
+}
+
+@test "a ThinLTO cache that a plain build shares gives neither build the other's code" {
+    local link=(clang -O2 -flto=thin "$LINKS/main.c" "$LINKS/part.c") cache
+    for cache in lld,--thinlto-cache-dir= gold,-plugin-opt=cache-dir= bfd,-plugin-opt,cache-dir=; do
+        for _ in cold warm; do
+            assert_exact "${link[@]}" "-fuse-ld=${cache%%,*}" "-Wl,${cache#*,}$PWD/cache"
+            assert_equal "$(inside "$PLAIN" ./program 2>&1 >/dev/null)" ""
+        done
+        rm -r cache
+    done
+}
+
+@test "gcc's incremental cache is kept apart for each set of options" {
+    printf '#!/bin/bash\necho "${*: -1}"\n' >x86_64-linux-gnu-gcc && chmod +x x86_64-linux-gnu-gcc
+    mkdir cache && echo -flto-incremental=cache >arguments
+    local link=(./x86_64-linux-gnu-gcc main.o @arguments) usual
+    usual=$(icc-wrap "${link[@]}")
+    assert_matches "$usual" '^-flto-incremental=cache/.'
+    [[ -d ${usual#*=} ]]
+    assert_equal "$(icc-wrap "${link[@]}")" "$usual"
+    [[ $(ICC_FLAGS=--icc-budget icc-wrap "${link[@]}") != "$usual" ]]
+}
+
+@test "gcc's incremental cache gives no build another's code" {
+    [[ -n ${NEW_GCC:-} ]] || skip "NEW_GCC does not name gcc 15 or later"
+    local flags=(-O2 -flto=1 -flto-partition=1to1 "-flto-incremental=$PWD/cache")
+    mkdir cache
+    "$NEW_GCC" "${flags[@]}" -c "$LINKS/main.c" "$LINKS/part.c"
+    for _ in cold warm; do
+        assert_exact "$NEW_GCC" "${flags[@]}" "$PWD/main.o" "$PWD/part.o"
+        assert_equal "$(inside "$PLAIN" ./program 2>&1 >/dev/null)" ""
+    done
+    build_both --icc-callgraph "$NEW_GCC" "${flags[@]}" "$PWD/main.o" "$PWD/part.o" -o program
+    assert_graph_run ./program
+}
+
+@test "link-time code that holds an excluded source is built plain, and the result is inexact" {
+    local compiler
+    for compiler in "gcc -flto" "clang -flto" "clang -flto=thin"; do
+        read -ra compiler <<<"$compiler -O2"
+        build_both --icc-exclude=part.c "${compiler[@]}" -c "$LINKS/main.c"
+        build_both --icc-exclude=part.c "${compiler[@]}" -c "$LINKS/part.c"
+        run -0 build_both "${compiler[@]}" main.o part.o -o program
+        assert_matches "$output" $'^icc-wrap: warning: [^\n]*-fno-lto$'
+        run_both ./program
+        assert_inexact "the globs leave out"
+        assert_exact --icc-exclude=other.c "${compiler[@]}" "$LINKS/main.c" "$LINKS/part.c"
     done
 }

@@ -90,6 +90,7 @@ completions() {
     assert_equal "$(completions icc-report diff --fa)" --fail-above
     assert_equal "$(completions icc-report mix --fa)" ""
     assert_equal "$(completions icc-wrap --icc-ev)" --icc-every-block
+    assert_equal "$(completions icc-wrap --icc-ch)" --icc-check
     assert_contains " $(completions icc-wrap --icc-verbose gc) " " gcc "
     assert_equal "$(completions icc-step --on)" --only
 }

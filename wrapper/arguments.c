@@ -37,6 +37,7 @@ static const char *const for_the_linker[] = {"-l*", "-Wl,*", "-Xlinker", NULL};
 static void add_input(Arguments *arguments, const char *path, const char *language)
 {
     const char *suffix = strrchr(base_name(path), '.');
+    arguments->precompiles |= ends_with(language, "-header");
     if (strcmp(language, "none") != 0) {
         if (starts_with(language, "assembler"))
             VEC_PUSH(arguments->hand_written, path);
@@ -61,6 +62,8 @@ static void note_option(Arguments *arguments, const char *option, const char *va
         arguments->foreign_target = NULL;
     else if (IS_ONE_OF(option, "-P", "-Wp,-P"))
         arguments->without_line_markers = true;
+    else if (IS_ONE_OF(option, "-flto", "-flto=*", "-fno-lto"))
+        arguments->optimises_at_link = starts_with(option, "-flto");
     else if (starts_with(option, "-flto-incremental="))
         arguments->lto_cache = option + strlen("-flto-incremental=");
     else if (IS_ONE_OF(option, "-B*", "--prefix"))

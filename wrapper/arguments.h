@@ -8,6 +8,8 @@ typedef struct {
     bool makes_code;            /* it assembles or links: not a probe, -E, -S or -M */
     bool position_independent;  /* -fPIC or -fpic */
     bool without_line_markers;  /* -P */
+    bool optimises_at_link;     /* -flto */
+    bool precompiles;           /* -x c-header or its like */
     const char *foreign_target; /* the option that selects one, or null */
     const char *lto_cache;      /* the folder of -flto-incremental, or null */
     Command compiled;           /* sources for a compiler */

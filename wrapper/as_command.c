@@ -98,6 +98,8 @@ bool read_as_command(const Command *command, Assembly *assembly, const char **in
         return false;
 
     assembly->bare_plain = words_from(&assembly->job.assembler, 0);
+    VEC_PUSH(assembly->bare_plain, "-o");
+    VEC_PUSH(assembly->bare_plain, assembly->output);
     command_append(&assembly->bare_plain, &inputs);
     *input = inputs.count ? VEC_LAST(inputs) : NULL;
     if (!inputs.count)

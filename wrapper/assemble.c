@@ -19,9 +19,7 @@ static const char rejected[] = "the assembler does not accept it with counters a
 void make_plain_object(Assembly *assembly)
 {
     const Scratch output = scratch_create((Text){0});
-    Command command = words_from(&assembly->bare_plain, 0);
-    VEC_PUSH(command, "-o");
-    VEC_PUSH(command, output.path);
+    const Command command = with_output(&assembly->bare_plain, output.path);
     Buffer messages = {0};
     if (run(&command, &messages))
         buffer_add_string(&assembly->job.plain_object, "failed");
@@ -64,15 +62,6 @@ static bool write_object(const char *path, const Buffer *object)
                          ? dup(STDOUT_FILENO)
                          : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     return file >= 0 && write_all(file, buffer_text(object)) && !close(file);
-}
-
-static Command with_output(const Command *command, const char *output)
-{
-    Command changed = expand_response_files(command);
-    for (uint32_t i = 1; i < changed.count; i++)
-        if (!strcmp(changed.at[i - 1], "-o"))
-            changed.at[i] = output;
-    return changed;
 }
 
 /* The object that it makes is replaced afterwards, which a stream does not allow. */
@@ -118,9 +107,15 @@ static Buffer uncounted_object(const Assembly *assembly, const char *reason)
     return object;
 }
 
+static Rewritten rewrite(const Assembly *assembly)
+{
+    return assembly->refusal ? (Rewritten){.status = REWRITE_FAILED, .failure = assembly->refusal}
+                             : rewrite_assembly(&assembly->job);
+}
+
 static int make_object(const Assembly *assembly)
 {
-    const Rewritten rewritten = rewrite_assembly(&assembly->job);
+    const Rewritten rewritten = rewrite(assembly);
     Buffer object = {0};
     const bool counted =
         rewritten.status != REWRITE_FAILED && assemble_quietly(assembly, &rewritten, &object);
@@ -151,7 +146,7 @@ int assemble(const Assembly *assembly)
 
 const char *replace_with_counted(const Assembly *assembly)
 {
-    const Rewritten rewritten = rewrite_assembly(&assembly->job);
+    const Rewritten rewritten = rewrite(assembly);
     Buffer object = {0};
     if (rewritten.status == REWRITE_FAILED)
         return rewritten.failure;

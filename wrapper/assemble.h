@@ -7,11 +7,12 @@
 typedef struct {
     RewriteJob job;
     const char *output;
+    const char *refusal;  /* why it must stay plain, or null */
     Command side_outputs; /* assembler options for the final run alone */
     /* Makes the plain object. Its messages are the ones that the user expects. */
     Command plain;
     bool plain_has_side_effects; /* a listing, say: it must run even if all goes well */
-    Command bare_plain;          /* the same, without -o and the options that write other files */
+    Command bare_plain;          /* the same, without the options that write other files */
 } Assembly;
 
 /* Quietly makes the object that the code is then held against. */

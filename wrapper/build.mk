@@ -16,3 +16,7 @@ all: $(BUILD)/lib/icc-wrap/lto-proxy.so
 $(BUILD)/lib/icc-wrap/lto-proxy.so: wrapper/plugin/lto_proxy.c wrapper/plugin/lto_proxy.h
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) -O2 -fPIC -shared -o $@ $<
+
+all: $(BUILD)/lib/icc-wrap/excluded.h
+$(BUILD)/lib/icc-wrap/excluded.h: wrapper/plugin/excluded.h
+	mkdir -p $(@D) && cp $< $@

@@ -1,10 +1,14 @@
 #include "wrapper/ccache.h"
 
+#include "support/files.h"
 #include "wrapper/cache_key.h"
 #include "wrapper/programs.h"
 #include "wrapper/words.h"
 
+#include <err.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Set once ccache has been started, so that the call back does not start it again. */
 #define STARTED_VARIABLE "ICC_WRAP_IN_CCACHE"
@@ -33,4 +37,29 @@ void drive_ccache(const Command *command, const Options *options)
     unsetenv("CCACHE_NOCPP2");
     setenv("CCACHE_CPP2", "1", true);
     become(&ccache);
+}
+
+/* ccache disables itself for what it runs. */
+bool is_asked_by_ccache(const Command *command)
+{
+    if (getenv(STARTED_VARIABLE) || !getenv("CCACHE_DISABLE") || !has_word(command, "-E"))
+        return false;
+    const char *parent = realpath(format_string("/proc/%d/exe", getppid()), NULL);
+    return parent && !strcmp(base_name(parent), "ccache");
+}
+
+/* The answer ends in a line marker that holds what ccache cannot see. As that names no file,
+ * ccache cannot tell from the files alone that the object is still good, and asks each time. */
+void answer_ccache(const Command *command, const char *compiler, const Options *options)
+{
+    const int status = run(command, NULL);
+    if (status)
+        exit_like(status);
+    const char *path = value_of(command, "-o");
+    const int output = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : STDOUT_FILENO;
+    const char *marker = format_string("# 1 \"/dev/null/icc-wrap-%08x,%s\"\n",
+                                       cache_digest(options), program_stamp(compiler));
+    if (output < 0 || !write_all(output, text_of(marker)))
+        err(EXIT_FAILURE, "cannot write the preprocessed source");
+    exit(EXIT_SUCCESS);
 }

@@ -30,16 +30,10 @@ static const char *const shared_options[] = {
 static const char *const include_options[] = {"-I", "-iquote", "-isystem", NULL};
 
 /* These name files that only one run of the compiler may write. */
-static const char *const output_options[] = {"-o",
-                                             "-split-dwarf-output",
-                                             "-dependency-file",
-                                             "-dependency-dot",
-                                             "-header-include-file",
-                                             "-serialize-diagnostic-file",
-                                             "-diagnostic-log-file",
-                                             "-opt-record-file",
-                                             "-stack-usage-file",
-                                             NULL};
+static const char *const output_options[] = {
+    "-split-dwarf-output",  "-dependency-file",           "-dependency-dot",
+    "-header-include-file", "-serialize-diagnostic-file", "-diagnostic-log-file",
+    "-opt-record-file",     "-stack-usage-file",          NULL};
 static const char *const output_flags[] = {"-ftime-trace", "-ftime-trace=*", "-stats-file=*",
                                            "-fmodule-output=*", NULL};
 
@@ -79,7 +73,7 @@ static Command assembler_for(const Command *compile)
     return assembler;
 }
 
-static Command without_outputs(const Command *compile)
+static Command without_side_outputs(const Command *compile)
 {
     Command command = {0};
     for (uint32_t i = 0; i < compile->count; i++) {
@@ -111,11 +105,11 @@ static Command compile_to_assembly(const Command *compile, InlineAssembly form, 
 }
 
 /* A second compile, for the messages about inline assembly that the first could not give. */
-static Command compile_again(const Command *compile)
+static Command compile_again(const Command *compile, InlineAssembly form)
 {
     Command command = words_from(compile, 0);
     VEC_PUSH(command, "-Wno-everything");
-    if (!has_word(compile, "-Wno-inline-asm"))
+    if (form == AS_WRITTEN && !has_word(compile, "-Wno-inline-asm"))
         VEC_PUSH(command, "-Winline-asm");
     return command;
 }
@@ -219,9 +213,9 @@ int compile_with_counters(const Command *compile, const Options *options)
                 .position_independent = compiles_position_independent(compile),
                 .modes = options->modes},
         .output = value_of(compile, "-o"),
-        .plain = compile_again(compile),
+        .plain = compile_again(compile, form),
         .plain_has_side_effects = has_word(compile, "-ftime-trace"), /* named after the output */
-        .bare_plain = without_outputs(compile),
+        .bare_plain = without_side_outputs(compile),
     };
     const char *split_dwarf = value_of(compile, "-split-dwarf-output");
     if (split_dwarf) {

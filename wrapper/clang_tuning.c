@@ -18,7 +18,7 @@ static const char *const names_a_cpu[] = {"arch=",    "tune=",        "\"arch\""
 
 static bool source_may_name_a_cpu(const Command *compile)
 {
-    Command preprocess = words_from(compile, 0);
+    Command preprocess = with_output(compile, "-");
     VEC_EACH(word, preprocess) {
         if (matches_any(*word, imports_code))
             return true;

@@ -4,8 +4,8 @@
 
 #include "support/command.h"
 
-/* `compile` is a -cc1 -emit-obj command that writes no file, and `assembly` its code. A false alarm
- * costs only time. */
+/* `compile` is a -cc1 -emit-obj command with no side outputs, and `assembly` its code. A false
+ * alarm costs only time. */
 bool may_mix_tunings(const Command *compile, Text assembly);
 
 #endif

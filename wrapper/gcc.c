@@ -4,6 +4,7 @@
 #include "wrapper/as_command.h"
 #include "wrapper/cache_key.h"
 #include "wrapper/link.h"
+#include "wrapper/lto_scope.h"
 #include "wrapper/programs.h"
 #include "wrapper/target.h"
 #include "wrapper/words.h"
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #define STAND_INS "stand-ins/"
+#define LINK_TIME_SOURCE "<artificial>"
 
 /* What the driver tells its stand-ins, besides the options. */
 #define LOOKUP_VARIABLE "ICC_WRAP_LOOKUP"   /* a gcc command that knows where the real tools are */
@@ -173,7 +175,7 @@ static bool trace_origin(const Options *options, const char *input, RewriteJob *
     }
     job->name = file;
     job->from_compiler = true;
-    return !strcmp(file, "<artificial>") || compiled_in_scope(options, &user.compiled, file);
+    return !strcmp(file, LINK_TIME_SOURCE) || compiled_in_scope(options, &user.compiled, file);
 }
 
 static bool compiled_position_independent(void)
@@ -198,6 +200,8 @@ static _Noreturn void stand_in_for_as(const Command *command, const Options *opt
         become(command);
     assembly.job.modes = options->modes;
     assembly.job.position_independent = compiled_position_independent();
+    if (!strcmp(assembly.job.name, LINK_TIME_SOURCE))
+        assembly.refusal = exclusion_in(assembly.job.source);
     if (options->check)
         make_plain_object(&assembly);
     exit_like(assemble(&assembly));

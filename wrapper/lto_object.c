@@ -4,6 +4,7 @@
 #include "wrapper/assemble.h"
 #include "wrapper/clang_jobs.h"
 #include "wrapper/clang_text.h"
+#include "wrapper/lto_scope.h"
 #include "wrapper/words.h"
 
 #include <err.h>
@@ -74,6 +75,7 @@ const char *add_counters_to_object(const char *object, const char *text, const R
     read_file(text, MAX_ASSEMBLY_SIZE, &source);
     Assembly assembly = {.job = *model, .output = object};
     assembly.job.source = faithful_assembly(with_distinct_root_file(buffer_text(&source)), false);
+    assembly.refusal = exclusion_in(assembly.job.source);
     assembly.job.plain_object = contents_of(object);
     const char *failure = replace_with_counted(&assembly);
     free(assembly.job.plain_object.at);

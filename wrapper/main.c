@@ -5,6 +5,7 @@
 #include "wrapper/cmake.h"
 #include "wrapper/gcc.h"
 #include "wrapper/header.h"
+#include "wrapper/lto_scope.h"
 #include "wrapper/options.h"
 #include "wrapper/programs.h"
 #include "wrapper/target.h"
@@ -140,19 +141,22 @@ static _Noreturn void drive(const Command *command, const Options *options)
     hide_stand_ins();
     /* The innermost wrapper does the work. A missing compiler is reported by become(). */
     export_options(options);
+    if (resolved && is_asked_by_ccache(command))
+        answer_ccache(command, resolved, options);
     if (!resolved || is_this_program(resolved) || !arguments.makes_code)
         become(command);
 
     setenv("CCACHE_DISABLE", "1", true);
+    const Command marking = with_exclusion_marked(command, &arguments, options);
     if (is_clang(command->at[0], resolved))
-        drive_clang(command, options);
+        drive_clang(&marking, options);
     const char *foreign = arguments.foreign_target ? arguments.foreign_target
                                                    : foreign_machine(command->at[0], resolved);
     if (foreign) {
         warn_of_target(foreign);
         become(command);
     }
-    drive_gcc(command, &arguments, options);
+    drive_gcc(&marking, &arguments, options);
 }
 
 /* A scratch file must not take the place of a closed standard stream. These descriptors fail every

@@ -88,6 +88,15 @@ Command expand_response_files(const Command *command)
     return expanded;
 }
 
+Command with_output(const Command *command, const char *output)
+{
+    Command changed = expand_response_files(command);
+    for (uint32_t i = 1; i < changed.count; i++)
+        if (!strcmp(changed.at[i - 1], "-o"))
+            changed.at[i] = output;
+    return changed;
+}
+
 char *join_words(const Command *words)
 {
     Buffer joined = {0};

@@ -29,6 +29,9 @@ const char *last_line(Text text);
 /* The word after the last `option`, or null. */
 const char *value_of(const Command *command, const char *option);
 
+/* With `output` as the value of -o. */
+Command with_output(const Command *command, const char *output);
+
 /* With each readable @FILE replaced by the words in it. */
 Command expand_response_files(const Command *command);
 
