@@ -124,15 +124,25 @@ END
     echo 'int value; int main(void) { __asm__(TEXT); return value; }' >main.c
     run -0 icc-wrap "${asan[@]}" '-DTEXT="jmp 1f; 1: nop"' -c main.c
     assert_equal "$output" ""
-    build_both "${asan[@]}" '-DTEXT="{disp32} jmp 1f; 1: nop"' "$PWD/main.c" -o program
+    build_both "${asan[@]}" '-DTEXT=".nops 7"' "$PWD/main.c" -o program
     run_both ./program
     assert_inexact "does not give the plain build's code"
+}
+
+@test "instructions that clang pads with prefixes are checked unasked" {
+    local source flags=(-O2 -malign-branch-boundary=32 -malign-branch=jcc -mpad-max-prefix-size=3)
+    clang -O2 -S "$ROOT/samples/sort.c"
+    for source in "$ROOT/samples/sort.c" "$PWD/sort.s"; do
+        build_both clang "${flags[@]}" "$source" -o program
+        run_both ./program 8
+        assert_inexact "does not give the plain build's code"
+    done
 }
 
 @test "the newest clang's code is the plain build's" {
     require_new_clang
     local flags
-    for flags in -O0 "-O2 -g" -Os; do
+    for flags in -O0 "-O2 -g" -Os "-O2 -masm=intel"; do
         read -ra flags <<<"$flags"
         assert_quietly_exact "$NEW_CLANG" "${flags[@]}" "$CHECK/spin.c"
         assert_quietly_exact --icc-check "$NEW_CLANG" "${flags[@]}" "$ROOT/samples/sort.c" -- 8

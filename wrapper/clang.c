@@ -53,7 +53,7 @@ static int run_assembler(const JobList *list, const Job *job, const Options *opt
         assembly.job.position_independent = compiles_position_independent(&maker->command);
     }
     assembly.job.modes = options->modes;
-    if (options->check)
+    if (options->check || has_unprinted_effects(&job->command))
         make_plain_object(&assembly);
     return assemble(&assembly);
 }

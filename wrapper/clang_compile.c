@@ -162,7 +162,8 @@ static int make_assembly(const Command *compile, InlineAssembly form, Buffer *me
     const Buffer compiled = scratch_read(&text);
     scratch_close(&text);
     if (!status)
-        *source = faithful_assembly(buffer_text(&compiled), has_intel_file_scope(compile));
+        *source = faithful_assembly(buffer_text(&compiled),
+                                    form == AS_WRITTEN && has_intel_file_scope(compile));
     free(compiled.at);
     return status;
 }
@@ -173,17 +174,30 @@ static bool gives_plain_object(const RewriteJob *job)
     return trial.status != REWRITE_FAILED && !trial.differs_from_plain;
 }
 
-/* Makes the plain object too, if that is asked for or the assembly may not give its code. */
+bool has_unprinted_effects(const Command *job)
+{
+    VEC_EACH(word, *job)
+        if (IS_ONE_OF(*word, "-x86-pad-*", "-x86-align-branch*", "-x86-branches-*",
+                      "-fms-hotpatch"))
+            return true;
+    return false;
+}
+
+/* Makes the plain object too, if that is asked for or the assembly may not give its code. Where
+ * `form` is at fault, the other may do better. */
 static void settle_doubts(const Command *compile, InlineAssembly form, bool check,
                           Assembly *assembly)
 {
-    const bool in_doubt =
-        form == REPRINTED ? has_inline_assembly(assembly->job.source) : !ignores_assembler(compile);
-    if (check || in_doubt || may_mix_tunings(&assembly->bare_plain, assembly->job.source))
+    Text *source = &assembly->job.source;
+    const bool doubts_form =
+        form == REPRINTED ? has_inline_assembly(*source) : !ignores_assembler(compile);
+    if (check || doubts_form || has_unprinted_effects(compile) ||
+        may_mix_tunings(&assembly->bare_plain, *source))
         make_plain_object(assembly);
     Buffer repeated = {0};
-    if (in_doubt && form == REPRINTED && !gives_plain_object(&assembly->job))
-        make_assembly(&assembly->bare_plain, AS_WRITTEN, &repeated, &assembly->job.source);
+    if (doubts_form && !gives_plain_object(&assembly->job))
+        make_assembly(&assembly->bare_plain, form == REPRINTED ? AS_WRITTEN : REPRINTED, &repeated,
+                      source);
 }
 
 bool compiles_position_independent(const Command *compile)
