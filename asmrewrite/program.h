@@ -209,7 +209,7 @@ typedef struct Program {
     const RewriteJob *job;
     const Target *target;
     const char *failure; /* why the file cannot be rewritten */
-    bool assembler_warned;
+    bool assembler_warned, differs_from_plain;
 
     FileNames files;
     Statements statements;
@@ -224,7 +224,6 @@ typedef struct Program {
     VEC(Reference) references;
 
     Buffer twin;
-    bool differs_from_plain;
     VEC(Section) sections;
     VEC(Symbol) symbols;
     Indexes local_symbols; /* those with names, by section and offset */

@@ -7,6 +7,7 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export CCACHE_DIR=$PWD/cache
     unset CCACHE_DISABLE
+    mkdir bin && PATH=$PWD/bin:$PATH
     cp "$PROGRAMS"/build_systems/project/{collatz.c,parts.h} .
 }
 
@@ -38,7 +39,6 @@ assert_fresh() {
 }
 
 @test "ccache before the wrapper sees ICC_FLAGS and a new compiler" {
-    mkdir bin && PATH=$PWD/bin:$PATH
     printf '#!/bin/sh\nexec gcc "$@"\n' >bin/my-gcc && chmod +x bin/my-gcc
     touch -d yesterday collatz.c parts.h # or ccache would not trust them
     assert_fresh ccache icc-wrap my-gcc
@@ -57,8 +57,7 @@ assert_fresh() {
 }
 
 @test "ccache under the compiler's name caches too" {
-    mkdir links && ln -s "$(command -v ccache)" links/gcc
-    PATH=$PWD/links:$PATH
+    ln -s "$(command -v ccache)" bin/gcc
     assert_fresh gcc
     assert_fresh icc-wrap gcc
     assert_fresh icc-wrap ccache gcc -fPIC

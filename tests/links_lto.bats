@@ -121,6 +121,7 @@ announcer() {
 }
 
 @test "gcc's incremental cache is kept apart for each set of options" {
+    # shellcheck disable=SC2016 # a compiler that prints its last argument
     printf '#!/bin/bash\necho "${*: -1}"\n' >x86_64-linux-gnu-gcc && chmod +x x86_64-linux-gnu-gcc
     mkdir cache && echo -flto-incremental=cache >arguments
     local link=(./x86_64-linux-gnu-gcc main.o @arguments) usual

@@ -72,7 +72,7 @@ assert_only_inexact() {
 @test "--icc-check compares what the relocations name" {
     make_fickle_assembler
     echo 'f: call lfence' >call.s
-    INSTEAD=sleep run -0 icc-wrap --icc-check gcc -Btools -c call.s
+    INSTEAD='sleep' run -0 icc-wrap --icc-check gcc -Btools -c call.s
     assert_contains "$output" "does not give the plain build's code"
 }
 
@@ -159,6 +159,6 @@ END
 
 @test "the newest clang keeps the encodings of inline assembly" {
     require_new_clang
-    echo 'int main(void) { __asm__("{disp32} jmp 1f; 1: .nops 7"); }' >main.c
+    echo 'int main(void) { __asm__(".nops 7"); }' >main.c
     assert_quietly_exact "$NEW_CLANG" -O2 "$PWD/main.c"
 }

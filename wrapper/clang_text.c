@@ -114,7 +114,7 @@ Text faithful_assembly(Text source, bool intel_file_scope)
     return buffer_text(&out);
 }
 
-/* Barriers are empty, and libstdc++'s headers hold a .globl. */
+/* libstdc++'s headers hold a .globl at file scope. */
 static bool may_emit_bytes(Text line)
 {
     while (line.length && strchr(" \t\n", line.at[0]))
@@ -123,15 +123,16 @@ static bool may_emit_bytes(Text line)
            !(text_starts(line, ".globl") && !contains(line, ";"));
 }
 
+/* A piece in a function counts even if it looks empty: LLVM reprints .nops as nothing. */
 bool has_inline_assembly(Text source)
 {
-    bool inside = false;
+    bool at_file_scope = false;
     for (Text line; source.length; source = text_skip(source, line.length)) {
         line = first_line(source);
-        if (inside && may_emit_bytes(line))
+        if (text_is(line, "\t#APP\n") || (at_file_scope && may_emit_bytes(line)))
             return true;
-        inside = inside ? !ends_inline_assembly(line)
-                        : text_is(line, "\t#APP\n") || starts_file_scope_assembly(line);
+        at_file_scope =
+            at_file_scope ? !ends_inline_assembly(line) : starts_file_scope_assembly(line);
     }
     return false;
 }
