@@ -223,7 +223,7 @@ typedef struct Program {
     const RewriteJob *job;
     const Target *target;
     const char *failure; /* why the file cannot be rewritten */
-    bool assembler_warned;
+    bool assembler_warned, differs_from_plain;
 
     FileNames files;
     Statements statements;
@@ -281,6 +281,9 @@ void emit_plans(const Program *program, Buffer *out);
 
 /* Whether a loaded section of this name lists places in code that control never enters by it. */
 bool is_table_for_tools(Text section);
+
+/* Part of assemble_twin(): the sections and symbols of the object in `twin`. */
+bool read_object(Program *program);
 
 /* Parts of build_flow(). */
 void find_hidden_calls(Program *program);

@@ -7,6 +7,7 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export CCACHE_DIR=$PWD/cache
     unset CCACHE_DISABLE
+    mkdir bin && PATH=$PWD/bin:$PATH
     cp "$PROGRAMS"/build_systems/project/{collatz.c,parts.h} .
 }
 
@@ -37,6 +38,15 @@ assert_fresh() {
     done
 }
 
+@test "ccache before the wrapper sees ICC_FLAGS and a new compiler" {
+    printf '#!/bin/sh\nexec gcc "$@"\n' >bin/my-gcc && chmod +x bin/my-gcc
+    touch -d yesterday collatz.c parts.h # or ccache would not trust them
+    assert_fresh ccache icc-wrap my-gcc
+    ICC_FLAGS=--icc-exclude=collatz.c assert_fresh ccache icc-wrap my-gcc
+    printf '#!/bin/sh\nexec gcc "$@" -fno-asynchronous-unwind-tables\n' >bin/my-gcc
+    assert_fresh ccache icc-wrap my-gcc
+}
+
 @test "ccache after the wrapper sees ICC_FLAGS too, and keeps plain objects apart" {
     for cc in gcc clang; do
         assert_fresh icc-wrap ccache "$cc"
@@ -47,8 +57,7 @@ assert_fresh() {
 }
 
 @test "ccache under the compiler's name caches too" {
-    mkdir links && ln -s "$(command -v ccache)" links/gcc
-    PATH=$PWD/links:$PATH
+    ln -s "$(command -v ccache)" bin/gcc
     assert_fresh gcc
     assert_fresh icc-wrap gcc
     assert_fresh icc-wrap ccache gcc -fPIC

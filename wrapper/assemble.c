@@ -13,6 +13,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static const char rejected[] = "the assembler does not accept it with counters added";
+
+/* A failure leaves bytes that no code matches, so the plain command runs again for its messages. */
+void make_plain_object(Assembly *assembly)
+{
+    const Scratch output = scratch_create((Text){0});
+    const Command command = with_output(&assembly->bare_plain, output.path);
+    Buffer messages = {0};
+    if (run(&command, &messages))
+        buffer_add_string(&assembly->job.plain_object, "failed");
+    else
+        assembly->job.plain_object = scratch_read(&output);
+    free(messages.at);
+    scratch_close(&output);
+}
+
 /* Messages are dropped: they would point into text that the user never wrote. */
 static bool assemble_quietly(const Assembly *assembly, const Rewritten *rewritten, Buffer *object)
 {
@@ -46,15 +62,6 @@ static bool write_object(const char *path, const Buffer *object)
                          ? dup(STDOUT_FILENO)
                          : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     return file >= 0 && write_all(file, buffer_text(object)) && !close(file);
-}
-
-static Command with_output(const Command *command, const char *output)
-{
-    Command changed = expand_response_files(command);
-    for (uint32_t i = 1; i < changed.count; i++)
-        if (!strcmp(changed.at[i - 1], "-o"))
-            changed.at[i] = output;
-    return changed;
 }
 
 /* The object that it makes is replaced afterwards, which a stream does not allow. */
@@ -100,9 +107,15 @@ static Buffer uncounted_object(const Assembly *assembly, const char *reason)
     return object;
 }
 
+static Rewritten rewrite(const Assembly *assembly)
+{
+    return assembly->refusal ? (Rewritten){.status = REWRITE_FAILED, .failure = assembly->refusal}
+                             : rewrite_assembly(&assembly->job);
+}
+
 static int make_object(const Assembly *assembly)
 {
-    const Rewritten rewritten = rewrite_assembly(&assembly->job);
+    const Rewritten rewritten = rewrite(assembly);
     Buffer object = {0};
     const bool counted =
         rewritten.status != REWRITE_FAILED && assemble_quietly(assembly, &rewritten, &object);
@@ -117,7 +130,7 @@ static int make_object(const Assembly *assembly)
     else if (rewritten.status == REWRITE_FAILED)
         object = uncounted_object(assembly, rewritten.failure);
     else
-        object = uncounted_object(assembly, "the assembler does not accept it with counters added");
+        object = uncounted_object(assembly, rejected);
     return write_object(assembly->output, &object) ? 0 : report_write_error(assembly);
 }
 
@@ -129,4 +142,20 @@ int assemble(const Assembly *assembly)
         discard_output();
     keep_output();
     return status;
+}
+
+const char *replace_with_counted(const Assembly *assembly)
+{
+    const Rewritten rewritten = rewrite(assembly);
+    Buffer object = {0};
+    if (rewritten.status == REWRITE_FAILED)
+        return rewritten.failure;
+    if (!assemble_quietly(assembly, &rewritten, &object))
+        return rejected;
+    write_all(STDERR_FILENO, buffer_text(&rewritten.warnings));
+    if (!write_object(assembly->output, &object))
+        err(EXIT_FAILURE, "cannot write %s", assembly->output);
+    keep_output();
+    free(object.at);
+    return NULL;
 }

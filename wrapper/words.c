@@ -14,6 +14,11 @@ bool ends_with(const char *word, const char *suffix)
     return length >= suffix_length && !strcmp(word + length - suffix_length, suffix);
 }
 
+bool contains(Text text, const char *part)
+{
+    return memmem(text.at, text.length, part, strlen(part));
+}
+
 const char *base_name(const char *path)
 {
     return lbasename(path);
@@ -81,6 +86,15 @@ Command expand_response_files(const Command *command)
     for (int i = 0; i < count; i++)
         VEC_PUSH(expanded, words[i]);
     return expanded;
+}
+
+Command with_output(const Command *command, const char *output)
+{
+    Command changed = expand_response_files(command);
+    for (uint32_t i = 1; i < changed.count; i++)
+        if (!strcmp(changed.at[i - 1], "-o"))
+            changed.at[i] = output;
+    return changed;
 }
 
 char *join_words(const Command *words)

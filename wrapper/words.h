@@ -8,6 +8,7 @@
 
 bool starts_with(const char *word, const char *prefix);
 bool ends_with(const char *word, const char *suffix);
+bool contains(Text text, const char *part);
 const char *base_name(const char *path);
 
 /* `patterns` ends with a null. A pattern that ends in '*' is a prefix. */
@@ -27,6 +28,9 @@ const char *last_line(Text text);
 
 /* The word after the last `option`, or null. */
 const char *value_of(const Command *command, const char *option);
+
+/* With `output` as the value of -o. */
+Command with_output(const Command *command, const char *output);
 
 /* With each readable @FILE replaced by the words in it. */
 Command expand_response_files(const Command *command);
