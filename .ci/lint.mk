@@ -6,15 +6,18 @@ LINT_CXX := $(call find_sources,-name '*.cpp' -o -type f -name '*.cc')
 LINT_HEADERS := $(call find_sources,-name '*.h')
 LINT_SCRIPTS := .ci/run tests/run tests/real/run share/bash-completion/completions/icc-wrap \
 	$(call find_sources,-regex '.*\.\(sh\|bash\|bats\)')
-LINT_PYTHON := $(call find_sources,-name '*.py')
+LINT_PYTHON := .ci/check_layers.py $(call find_sources,-name '*.py')
 
 TIDY := $(addprefix tidy/,$(LINT_CXX) $(LINT_C))
-LINTS := lint-format lint-shell lint-python lint-javascript $(TIDY)
+LINTS := lint-layers lint-format lint-shell lint-python lint-javascript $(TIDY)
 .PHONY: lint $(LINTS)
 
 lint:
 	@$(MAKE) --no-print-directory --keep-going --output-sync \
 		$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) $(LINTS)
+
+lint-layers:
+	@.ci/check_layers.py asmrewrite format report runtime stepper support wrapper
 
 lint-format:
 	@clang-format --dry-run --Werror $(LINT_C) $(LINT_CXX) $(LINT_HEADERS)

@@ -12,7 +12,7 @@ Site site_at_cursor(Builder *builder, RegisterSet live)
 }
 
 void add_bump(Builder *builder, const char *word, int32_t amount, RegisterSet live, Span after,
-              IccLag lag)
+              IccPending lag)
 {
     Editor *editor = &builder->editor;
     const Site site = site_at_cursor(builder, live);
@@ -134,7 +134,7 @@ static void write_stubs(Builder *builder, Stubs *stubs)
         }
     }
     change_frame(builder, frame);
-    editor->lag = (IccLag){0};
+    editor->lag = (IccPending){0};
     builder->writes_stubs = false;
     stubs->count = 0;
 }

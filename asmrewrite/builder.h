@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Label label, destination;
     uint32_t frame;
-    IccLag lag;
+    IccPending lag;
     const Block *branch; /* whose taken edge it counts; if null, it calls a hook */
     HookCall call;
 } Stub;
@@ -45,7 +45,7 @@ Site site_at_cursor(Builder *builder, RegisterSet live);
 
 /* `after` and `lag` hold from the moment that the word changes. */
 void add_bump(Builder *builder, const char *word, int32_t amount, RegisterSet live, Span after,
-              IccLag lag);
+              IccPending lag);
 void add_hook(Builder *builder, HookCall call);
 void add_tested_hook(Builder *builder, HookCall call);
 

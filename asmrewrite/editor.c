@@ -68,17 +68,17 @@ Buffer *edit_code(Editor *editor)
     return edit_notes(editor);
 }
 
-static IccLag lag_in(const Editor *editor, Span span)
+static IccPending lag_in(const Editor *editor, Span span)
 {
     const Unit *unit = editor->unit;
-    IccLag lag = editor->lag;
+    IccPending lag = editor->lag;
     lag.instructions += unit->lags[span.node];
     if (span.node == ICC_OUTSIDE || span.node > 2 * unit->blocks.count)
         return lag;
     const Block *block = &editor->program->blocks.at[unit->blocks.at[(span.node - 1) / 2]];
     const uint32_t at_node =
         block->first_number + (span.node == ICC_BLOCK_END(block->number) ? length_of(block) : 0);
-    lag.instructions += (int32_t)(span.instruction & ~ICC_SPAN_ORIGINAL) - (int32_t)at_node;
+    lag.instructions += (int32_t)(span.instruction & ~ICC_RANGE_ORIGINAL) - (int32_t)at_node;
     const Program *program = editor->program;
     lag.owes_trips = span.step != NO_INDEX && !span.has_paid &&
                      program->blocks.at[program->instructions.at[span.step].block].pays_late;
@@ -93,13 +93,13 @@ void start_span(Editor *editor, Span span)
         VEC_PUSH(unit->span_lags, lag_in(editor, span));
     }
     if (editor->span_is_empty) {
-        VEC_LAST(unit->spans) = (IccSpan){span.node, span.instruction};
+        VEC_LAST(unit->spans) = (IccRange){span.node, span.instruction};
         VEC_LAST(unit->span_trips) = (OwedTrips){span.step, span.holds_distance};
         return;
     }
     const Label label = numbered_label(SPAN_LABEL, editor->label_count);
     define_label(editor, &label);
-    VEC_PUSH(unit->spans, (IccSpan){span.node, span.instruction});
+    VEC_PUSH(unit->spans, (IccRange){span.node, span.instruction});
     VEC_PUSH(unit->span_trips, (OwedTrips){span.step, span.holds_distance});
     VEC_PUSH(unit->span_labels, editor->label_count++);
     editor->span_is_empty = true;

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t frame;   /* in force at the cursor */
     bool span_is_empty;
     uint32_t label_count;
-    IccLag lag; /* of the spans that start now, beyond what their place accounts for */
+    IccPending lag; /* of the spans that start now, beyond what their place accounts for */
 } Editor;
 
 /* Each moves the cursor. */
@@ -32,11 +32,11 @@ static inline void pass_original(Editor *editor)
     editor->span_is_empty = false;
 }
 
-/* As IccSpan, with Block.step while that register is owed to its counter. */
+/* As IccRange, with Block.step while that register is owed to its counter. */
 typedef struct {
     uint32_t node, instruction, step;
     bool has_paid;       /* the running total has had the loop's trips already */
-    bool holds_distance; /* as in IccStride */
+    bool holds_distance; /* as in IccInduction */
 } Span;
 
 void start_span(Editor *editor, Span span);

@@ -38,13 +38,13 @@ static void add_counter(Builder *builder, uint32_t counter, RegisterSet live, Sp
 {
     const Label address = address_of(builder, counter);
     const int32_t weight = weight_of(builder->editor.unit, counter);
-    add_bump(builder, address.name, 1, live, after, (IccLag){.instructions = weight});
+    add_bump(builder, address.name, 1, live, after, (IccPending){.instructions = weight});
     add_to_total(builder, weight, live, after);
 }
 
 static void enter_loop(Builder *builder, Span inside)
 {
-    const IccStride stride = stride_of(builder->program, inside.step);
+    const IccInduction stride = stride_of(builder->program, inside.step);
     const Label entry = address_of(builder, stride.entry);
     mark_trips(builder, inside.step);
     builder->target->emit_loop_entry(edit_code(&builder->editor), &stride, entry.name);
@@ -54,7 +54,7 @@ static void enter_loop(Builder *builder, Span inside)
 static void leave_loop(Builder *builder, RegisterSet live, Span inside)
 {
     Editor *editor = &builder->editor;
-    const IccStride stride = stride_of(builder->program, inside.step);
+    const IccInduction stride = stride_of(builder->program, inside.step);
     const Label entry = address_of(builder, stride.entry);
     const Label counter = address_of(builder, stride.counter);
     pay_for_trips(builder, live, inside);
@@ -244,7 +244,7 @@ static void pass_instruction(Builder *builder, const Block *block, uint32_t inde
     if (progress->wants_span && instruction->open_before)
         start_span(editor,
                    (Span){at->node,
-                          at->instruction | (instruction->is_padding ? 0 : ICC_SPAN_ORIGINAL),
+                          at->instruction | (instruction->is_padding ? 0 : ICC_RANGE_ORIGINAL),
                           .step = at->step});
     pass_original(editor);
     at->instruction++;
@@ -301,7 +301,7 @@ static void add_to_block(Builder *builder, const Block *block)
         if (i < padding)
             pass_instruction(builder, block, i, &progress);
     }
-    editor->lag = (IccLag){0};
+    editor->lag = (IccPending){0};
     if (is_rewritten(builder, block))
         rewrite_branch(builder, block);
     if (!last->open_after)

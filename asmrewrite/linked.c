@@ -44,17 +44,17 @@ static Text code_at(const Linked *linked, uint64_t address, uint32_t size)
 static uint64_t address_of(Walk *walk, uint32_t instruction)
 {
     const IccPlan *plan = walk->plan;
-    const IccSpan *spans = icc_plan_table(plan, plan->spans);
-    const uint32_t *offsets = icc_plan_table(plan, plan->span_offsets);
-    const IccRegion *regions = icc_plan_table(plan, plan->regions);
-    for (; walk->next_span < plan->spans.count; walk->next_span++) {
-        const uint32_t first = spans[walk->next_span].instruction & ~ICC_SPAN_ORIGINAL;
-        if (!(spans[walk->next_span].instruction & ICC_SPAN_ORIGINAL))
+    const IccRange *spans = icc_plan_table(plan, plan->ranges);
+    const uint32_t *offsets = icc_plan_table(plan, plan->range_offsets);
+    const IccCodeSection *regions = icc_plan_table(plan, plan->sections);
+    for (; walk->next_span < plan->ranges.count; walk->next_span++) {
+        const uint32_t first = spans[walk->next_span].instruction & ~ICC_RANGE_ORIGINAL;
+        if (!(spans[walk->next_span].instruction & ICC_RANGE_ORIGINAL))
             continue;
         if (first > instruction)
             break;
-        while (walk->next_span - regions[walk->region].first_span >=
-               regions[walk->region].span_count)
+        while (walk->next_span - regions[walk->region].first_range >=
+               regions[walk->region].range_count)
             walk->region++;
         walk->instruction = first;
         walk->address = icc_resolve(&regions[walk->region].start) -

@@ -67,14 +67,14 @@ static void add_regions(Buffer *out, const Unit *unit)
     buffer_add_string(out, "\n");
 }
 
-typedef VEC(IccStride) Strides;
+typedef VEC(IccInduction) Strides;
 
 static int by_counter(const void *left, const void *right)
 {
-    const IccStride *a = left, *b = right;
+    const IccInduction *a = left, *b = right;
     if (a->counter != b->counter)
         return a->counter < b->counter ? -1 : 1;
-    return (a->first_span > b->first_span) - (a->first_span < b->first_span);
+    return (a->first_range > b->first_range) - (a->first_range < b->first_range);
 }
 
 static Strides strides_of(const Program *program, const Unit *unit)
@@ -88,9 +88,9 @@ static Strides strides_of(const Program *program, const Unit *unit)
             owed[i].holds_distance != owed[i - 1].holds_distance) {
             VEC_PUSH(strides, stride_of(program, owed[i].step));
             VEC_LAST(strides).holds_distance = owed[i].holds_distance;
-            VEC_LAST(strides).first_span = i;
+            VEC_LAST(strides).first_range = i;
         }
-        VEC_LAST(strides).span_count++;
+        VEC_LAST(strides).range_count++;
     }
     if (strides.count)
         qsort(strides.at, strides.count, sizeof *strides.at, by_counter);
@@ -103,12 +103,12 @@ static void add_plan(Buffer *out, const Program *program, const Unit *unit, uint
     IccPlan plan = {ICC_PLAN_MAGIC, ICC_PLAN_VERSION, sizeof plan, .flags = flags};
     plan.counted = lay_out(&plan.size, unit->counted.count, sizeof(uint32_t));
     plan.derived = lay_out(&plan.size, unit->derived.count, sizeof(uint32_t));
-    plan.spans = lay_out(&plan.size, unit->spans.count, sizeof(IccSpan));
+    plan.ranges = lay_out(&plan.size, unit->spans.count, sizeof(IccRange));
     const Strides strides = strides_of(program, unit);
-    plan.strides = lay_out(&plan.size, strides.count, sizeof(IccStride));
-    plan.lags = lay_out(&plan.size, unit->span_lags.count, sizeof(IccLag));
-    plan.span_offsets = lay_out(&plan.size, unit->spans.count, sizeof(uint32_t));
-    plan.regions = lay_out(&plan.size, unit->sections.count, sizeof(IccRegion));
+    plan.inductions = lay_out(&plan.size, strides.count, sizeof(IccInduction));
+    plan.pending = lay_out(&plan.size, unit->span_lags.count, sizeof(IccPending));
+    plan.range_offsets = lay_out(&plan.size, unit->spans.count, sizeof(uint32_t));
+    plan.sections = lay_out(&plan.size, unit->sections.count, sizeof(IccCodeSection));
     plan.unit = (plan.size + 7) & ~7U;
     plan.size = plan.unit + (uint32_t)description.length;
 
@@ -117,10 +117,10 @@ static void add_plan(Buffer *out, const Program *program, const Unit *unit, uint
     buffer_format(out, "\t.long " COUNTERS_LABEL "%u-., " ICC_SYMBOL_LINK_GUARD "-.\n", number);
     add_bytes(out, unit->counted.at, unit->counted.count * sizeof(uint32_t));
     add_bytes(out, unit->derived.at, unit->derived.count * sizeof(uint32_t));
-    add_bytes(out, unit->spans.at, unit->spans.count * sizeof(IccSpan));
-    add_bytes(out, strides.at, strides.count * sizeof(IccStride));
+    add_bytes(out, unit->spans.at, unit->spans.count * sizeof(IccRange));
+    add_bytes(out, strides.at, strides.count * sizeof(IccInduction));
     free(strides.at);
-    add_bytes(out, unit->span_lags.at, unit->span_lags.count * sizeof(IccLag));
+    add_bytes(out, unit->span_lags.at, unit->span_lags.count * sizeof(IccPending));
     add_regions(out, unit);
     buffer_add_string(out, "\t.balign 8\n");
     add_bytes(out, description.at, description.length);
@@ -141,8 +141,8 @@ static void add_preamble(const Program *program, Buffer *out)
 /* Declaring a symbol is enough to make the linker look for it, so only those in use are. */
 static void hide_runtime_symbols(const Program *program, Buffer *out)
 {
-    static const char *const names[] = {ICC_SYMBOL_GATE, ICC_SYMBOL_ENTER, ICC_SYMBOL_SYSCALL,
-                                        ICC_SYMBOL_LEGACY_SYSCALL};
+    static const char *const names[] = {ICC_SYMBOL_CHECKS_ENTRIES, ICC_SYMBOL_ENTER,
+                                        ICC_SYMBOL_SYSCALL, ICC_SYMBOL_LEGACY_SYSCALL};
     const Text added = buffer_text(&program->added_text);
     for (size_t i = 0; i < COUNT_OF(names) && program->names_runtime; i++)
         if (memmem(added.at, added.length, names[i], strlen(names[i])))
@@ -158,7 +158,7 @@ static void hide_runtime_symbols(const Program *program, Buffer *out)
 static uint32_t flags_of_plans(const Program *program)
 {
     const RewriteJob *job = program->job;
-    return (job->position_independent || !job->from_compiler ? ICC_PLAN_GATED : 0U) |
+    return (job->position_independent || !job->from_compiler ? ICC_PLAN_ENTRY_CHECKS : 0U) |
            (keeps_total(program) ? ICC_PLAN_TOTAL : 0U) |
            (job->modes.call_graph ? ICC_PLAN_CALL_GRAPH : 0U) |
            (job->modes.budget ? ICC_PLAN_BUDGET : 0U);
@@ -199,7 +199,7 @@ void emit_uncounted_plan(const Program *program, const char *reason, Buffer *out
     add_counters(out, NULL, 0, 0);
     /* No code refers to this plan, so it asks the linker to retain it. */
     open_section(out, ICC_PLAN_SECTION, "aR", "progbits", NULL, 0);
-    add_plan(out, program, &(Unit){0}, 0, ICC_PLAN_GATED, buffer_text(&description));
+    add_plan(out, program, &(Unit){0}, 0, ICC_PLAN_ENTRY_CHECKS, buffer_text(&description));
     buffer_add_string(out, "\t.text\n");
     free(description.at);
 }

@@ -176,7 +176,7 @@ typedef struct {
     uint32_t loop;                /* the header of the loop around it, if that has no loop inside */
     uint32_t step;    /* find_strides(): the instruction whose register counts for its loop */
     uint32_t counter; /* place_counters() */
-    uint32_t entry;   /* as in IccStride, if it holds `step` */
+    uint32_t entry;   /* as in IccInduction, if it holds `step` */
     uint32_t spot;    /* the instruction that its counter comes before */
     bool pays_late;   /* weigh_counters(): it holds `step`, whose trips reach the total in bulk */
 } Block;
@@ -190,7 +190,7 @@ typedef struct {
 /* As Block.step, while a loop's trips have yet to reach its counter. */
 typedef struct {
     uint32_t step;
-    bool holds_distance; /* as in IccStride */
+    bool holds_distance; /* as in IccInduction */
 } OwedTrips;
 
 typedef struct {
@@ -199,11 +199,11 @@ typedef struct {
     VEC(Edge) edges;
     uint32_t node_count, instruction_count;
     Indexes counted, derived; /* place_counters(); as in IccPlan */
-    uint32_t word_count;      /* its counters, and the words for IccStride.entry */
+    uint32_t word_count;      /* its counters, and the words for IccInduction.entry */
     int32_t *weights;         /* weigh_counters(): what each counter adds to the running total */
     int32_t *lags;            /* by node: the true count there, less the running total */
-    VEC(IccSpan) spans;       /* instrument() */
-    VEC(IccLag) span_lags;
+    VEC(IccRange) spans;      /* instrument() */
+    VEC(IccPending) span_lags;
     Indexes span_labels;
     VEC(OwedTrips) span_trips;
     Indexes region_ends; /* for each section, the end of its spans */
@@ -413,7 +413,7 @@ static inline bool steps_by_power_of_two(const Instruction *instruction)
 }
 
 /* Without its spans. */
-IccStride stride_of(const Program *program, uint32_t step);
+IccInduction stride_of(const Program *program, uint32_t step);
 
 static inline bool has_own_step(const Block *block)
 {

@@ -137,12 +137,12 @@ static void try_loop(const Finder *finder, uint32_t header)
         program->blocks.at[*member].step = step;
 }
 
-IccStride stride_of(const Program *program, uint32_t step)
+IccInduction stride_of(const Program *program, uint32_t step)
 {
     const Instruction *instruction = &program->instructions.at[step];
     const Block *block = &program->blocks.at[instruction->block];
-    IccStride stride = {block->counter, block->entry, instruction->facts.step,
-                        .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
+    IccInduction stride = {block->counter, block->entry, instruction->facts.step,
+                           .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
     if (block->pays_late)
         stride.weight = unit_of(program, block)->weights[block->counter];
     /* The mark is seen to be passed up to two trips late. */

@@ -82,7 +82,7 @@ typedef struct {
     bool keep_flags;          /* whether they are live or not */
     bool is_irregular;        /* hand-written, say, so that no convention holds */
     const char *lane;         /* of the running total, if its bump has just ended; or null */
-    IccStride stride;         /* for HOOK_INSTALMENT */
+    IccInduction stride;      /* for HOOK_INSTALMENT */
 } Site;
 
 /* What added code calls the runtime for: see format/plan.h. */
@@ -126,18 +126,18 @@ typedef struct {
     /* The counter changes with the last instruction of begin_bump(). */
     void (*begin_bump)(const Site *site, const char *counter, int32_t amount);
     void (*end_bump)(const Site *site);
-    /* The ways into and out of a loop: see IccStride. The way out may change the flags. Its first
-     * part is true if it leaves the distance in the loop's own register, and the counter changes
-     * with the second. */
-    void (*emit_loop_entry)(Buffer *out, const IccStride *stride, const char *entry);
-    bool (*measure_loop)(const Site *site, const IccStride *stride, const char *entry);
-    void (*count_loop)(const Site *site, const IccStride *stride, const char *counter);
-    void (*end_loop)(const Site *site, const IccStride *stride);
-    /* These three may change the flags too: see IccStride.weight. The lane changes with the last
+    /* The ways into and out of a loop: see IccInduction. The way out may change the flags. Its
+     * first part is true if it leaves the distance in the loop's own register, and the counter
+     * changes with the second. */
+    void (*emit_loop_entry)(Buffer *out, const IccInduction *stride, const char *entry);
+    bool (*measure_loop)(const Site *site, const IccInduction *stride, const char *entry);
+    void (*count_loop)(const Site *site, const IccInduction *stride, const char *counter);
+    void (*end_loop)(const Site *site, const IccInduction *stride);
+    /* These three may change the flags too: see IccInduction.weight. The lane changes with the last
      * instruction of begin_payment(). */
-    void (*emit_mark)(Buffer *out, const IccStride *stride);
-    void (*begin_payment)(const Site *site, const IccStride *stride, const char *lane);
-    void (*end_payment)(const Site *site, const IccStride *stride);
+    void (*emit_mark)(Buffer *out, const IccInduction *stride);
+    void (*begin_payment)(const Site *site, const IccInduction *stride, const char *lane);
+    void (*end_payment)(const Site *site, const IccInduction *stride);
     /* Skips a hook where it is not needed. False if it cannot. */
     bool (*emit_hook_test)(const Site *site, Hook hook, const char *label, bool jump_if_needed);
     /* The call is the last instruction of begin_hook(). False if the hook does not come back. */

@@ -4,7 +4,7 @@
 static Label next_lane(Builder *builder)
 {
     const uint32_t count =
-        builder->program->job->modes.call_graph ? ICC_CALL_GRAPH_LANES : ICC_LANES;
+        builder->program->job->modes.call_graph ? ICC_CALL_GRAPH_SUMS : ICC_PARTIAL_SUMS;
     return numbered_label(ICC_SYMBOL_TOTAL "+",
                           builder->total_bumps++ % count * (uint32_t)sizeof(int64_t));
 }
@@ -16,14 +16,14 @@ void add_to_total(Builder *builder, int32_t weight, RegisterSet live, Span span)
     const Label lane = next_lane(builder);
     start_span(&builder->editor, span);
     add_bump(builder, lane.name, weight, live, span,
-             (IccLag){.instructions = builder->editor.lag.instructions - weight});
+             (IccPending){.instructions = builder->editor.lag.instructions - weight});
     if (weight > 0 && builder->program->job->modes.budget)
         add_tested_hook(builder, (HookCall){HOOK_SPEND, live, span, .lane = lane.name});
 }
 
 void mark_trips(Builder *builder, uint32_t step)
 {
-    const IccStride stride = stride_of(builder->program, step);
+    const IccInduction stride = stride_of(builder->program, step);
     if (stride.weight)
         builder->target->emit_mark(edit_code(&builder->editor), &stride);
 }
@@ -31,7 +31,7 @@ void mark_trips(Builder *builder, uint32_t step)
 void pay_for_trips(Builder *builder, RegisterSet live, Span span)
 {
     Editor *editor = &builder->editor;
-    const IccStride stride = stride_of(builder->program, span.step);
+    const IccInduction stride = stride_of(builder->program, span.step);
     if (!stride.weight)
         return;
     const Label lane = next_lane(builder);
@@ -50,11 +50,11 @@ void pay_for_trips(Builder *builder, RegisterSet live, Span span)
 
 void pay_instalment(Builder *builder, RegisterSet live, Span span)
 {
-    const IccStride stride = stride_of(builder->program, span.step);
+    const IccInduction stride = stride_of(builder->program, span.step);
     const int32_t instalment = stride.lead / stride.step * stride.weight;
     start_span(&builder->editor, span);
     add_bump(builder, ICC_SYMBOL_MARK, stride.lead, live, span,
-             (IccLag){.instructions = builder->editor.lag.instructions + instalment});
+             (IccPending){.instructions = builder->editor.lag.instructions + instalment});
     add_to_total(builder, instalment, live, span);
 }
 
@@ -86,6 +86,6 @@ void keep_total_before(Builder *builder, uint32_t index, Span span)
     if (removable) {
         start_span(&builder->editor, span);
         add_bump(builder, ICC_SYMBOL_EXECUTABLE_TOTAL, -removable, instruction->live, span,
-                 (IccLag){.more_in_executable = removable});
+                 (IccPending){.more_in_executable = removable});
     }
 }

@@ -23,13 +23,14 @@
 /* Every plan refers to this, so a link without the runtime fails and names the cure. */
 #define ICC_SYMBOL_LINK_GUARD "link_with_icc_wrap_to_use_instrumented_objects"
 
-/* Code that may be entered by a thread the runtime has not met has a gate at each entry:
+/* Code that may be entered by a thread the runtime has not met has an entry check:
  *     cmpb $0, link_with_icc_wrap_gate(%rip); je 1f; call __icc_enter; 1:
  * Where flags are live, the call is made without the test. __icc_enter keeps every register and
- * flag, and is called below the red zone, with any stack alignment. Gated are: global and
+ * flag, and is called below the red zone, with any stack alignment. It guards global and
  * address-taken functions of -fPIC and hand-written code, ifunc resolvers, and _start.
- * The gate names the cure too: bfd stops at it, before any plan, when it links a library. */
-#define ICC_SYMBOL_GATE "link_with_icc_wrap_gate"
+ * The byte's symbol names the cure too: bfd stops at it, before any plan, when it links a library.
+ */
+#define ICC_SYMBOL_CHECKS_ENTRIES "link_with_icc_wrap_gate"
 #define ICC_SYMBOL_ENTER "__icc_enter"
 
 /* Before each `syscall`:    lea 1f(%rip), %r11; jmp __icc_syscall; 1: syscall
@@ -42,16 +43,16 @@
 
 /* With --icc-callgraph or --icc-budget, each counter also adds a constant to its module's running
  * total. The constants are such that the total is exact whenever the thread is outside the module's
- * units. It is the sum of several words among the counters, its lanes, which the bumps take in turn
- * so that one need not wait for the last. An executable's code is shorter than its units say (see
- * ICC_INSTRUCTION_SHARED_ONLY): the second name is the first lane there, and an idle word
- * elsewhere. */
+ * units. It is the sum of several words among the counters, its partial sums, which the bumps take
+ * in turn so that one need not wait for the last. An executable's code is shorter than its units
+ * say (see ICC_INSTRUCTION_SHARED_ONLY): the second name is the first partial sum there, and an
+ * idle word elsewhere. */
 #define ICC_SYMBOL_TOTAL "__icc_total"
 #define ICC_SYMBOL_EXECUTABLE_TOTAL "__icc_executable_total"
 
 enum {
-    ICC_LANES = 8,
-    ICC_CALL_GRAPH_LANES = 3 /* each hook has to add them up */
+    ICC_PARTIAL_SUMS = 8,
+    ICC_CALL_GRAPH_SUMS = 3 /* each hook has to add them up */
 };
 
 /* The hooks of those modes keep every register, but not the flags. A far one is called with the
@@ -59,8 +60,8 @@ enum {
  *
  * The first four come at each function's start and before each return. __icc_return is reached by a
  * jump, and returns in the function's stead. After each call, and at each landing pad, __icc_resume
- * is called if __icc_frame is below the stack pointer. __icc_spend is called if a lane, which the
- * runtime biases, is not negative after it has grown. */
+ * is called if __icc_frame is below the stack pointer. __icc_spend is called if a partial sum,
+ * which the runtime biases, is not negative after it has grown. */
 #define ICC_SYMBOL_ARRIVE "__icc_arrive"
 #define ICC_SYMBOL_ARRIVE_FAR "__icc_arrive_far"
 #define ICC_SYMBOL_RETURN "__icc_return"
@@ -90,7 +91,7 @@ static inline int32_t icc_jump_to(const char *name)
 /* No more of the plain code's instructions run between two checks of a budget. */
 enum {
     ICC_LONGEST_UNCHECKED = 2000,
-    ICC_LARGEST_INSTALMENT = 1000, /* the part of them that a loop may owe: see IccStride */
+    ICC_LARGEST_INSTALMENT = 1000, /* the part of them that a loop may owe: see IccInduction */
 };
 
 /* The distance from this field to its target. */
@@ -105,28 +106,28 @@ static inline uintptr_t icc_resolve(const IccRelative *field)
 typedef struct {
     IccRelative start;
     uint32_t size;
-    uint32_t first_span, span_count;
-} IccRegion;
+    uint32_t first_range, range_count;
+} IccCodeSection;
 
-/* A span is a stretch of a region, up to the next span. A thread that stops in it takes one unit
+/* A range is a stretch of a section, up to the next range. A thread that stops in it takes one unit
  * of flow out of the graph at `node`, about to run `instruction`.
  *
  * If `node` starts a block, the block's count leaves that thread out, so its instructions before
  * `instruction` ran once more. If `node` ends a block, those from `instruction` on ran once less.
- * A thread that resumes in a span does the opposite. */
+ * A thread that resumes in a range does the opposite. */
 typedef struct {
     uint32_t node;
-    /* With ICC_SPAN_ORIGINAL, the span holds the original instructions from this one on, and an
+    /* With ICC_RANGE_ORIGINAL, the range holds the original instructions from this one on, and an
      * address tells how many of them are done. Without, it is added code or padding. */
     uint32_t instruction;
-} IccSpan;
+} IccRange;
 
-#define ICC_SPAN_ORIGINAL 0x80000000U
+#define ICC_RANGE_ORIGINAL 0x80000000U
 
 /* In a small loop, a register that grows by `step` each time that a block runs stands in for that
  * block's counter. Each way into the loop stores the register in the word `entry`, and each way out
  * adds to the counter how far it has come since. So the counter holds `step` times the count, and
- * lacks only the trips of a loop that is still running. A thread that stops in a span of the loop
+ * lacks only the trips of a loop that is still running. A thread that stops in a range of the loop
  * adds those as if it had left, and one that resumes there takes them back.
  *
  * With a `weight`, the loop does not bump the running total either. The way in sets ICC_SYMBOL_MARK
@@ -135,36 +136,37 @@ typedef struct {
 typedef struct {
     uint32_t counter, entry; /* the words for `entry` follow the plan's counters */
     int32_t step;
-    uint16_t general_register;       /* as instructions encode it */
-    uint16_t holds_distance;         /* 1 where `entry` has been subtracted from the register */
-    uint32_t first_span, span_count; /* a loop has an entry for each run of its spans */
-    int32_t weight;                  /* of one trip; if not 0, `step` is a power of two, signed */
+    uint16_t general_register;         /* as instructions encode it */
+    uint16_t holds_distance;           /* 1 where `entry` has been subtracted from the register */
+    uint32_t first_range, range_count; /* a loop has an entry for each run of its ranges */
+    int32_t weight;                    /* of one trip; if not 0, `step` is a power of two, signed */
     int32_t lead;
-} IccStride;
+} IccInduction;
 
 #define ICC_SYMBOL_MARK "__icc_mark"
 
-static inline int64_t icc_owed_by(const IccStride *stride, uint64_t value, uint64_t mark)
+static inline int64_t icc_owed_by(const IccInduction *induction, uint64_t value, uint64_t mark)
 {
-    const int64_t distance = (int64_t)(value + (uint64_t)stride->lead - mark);
-    const uint64_t trips = (uint64_t)(distance >> __builtin_ctz((unsigned)stride->step));
-    return (int64_t)(trips * (uint64_t)(stride->step < 0 ? -stride->weight : stride->weight));
+    const int64_t distance = (int64_t)(value + (uint64_t)induction->lead - mark);
+    const uint64_t trips = (uint64_t)(distance >> __builtin_ctz((unsigned)induction->step));
+    return (int64_t)(trips *
+                     (uint64_t)(induction->step < 0 ? -induction->weight : induction->weight));
 }
 
-/* What a running total lacks at the start of a span. */
+/* What a running total lacks at the start of a range. */
 typedef struct {
     int32_t instructions;
     uint16_t more_in_executable;
     uint8_t has_returned; /* 1 between a return's far hook and the return itself */
-    uint8_t owes_trips;   /* 1 if it also lacks icc_owed_by() the span's stride */
-} IccLag;
+    uint8_t owes_trips;   /* 1 if it also lacks icc_owed_by() the range's induction */
+} IccPending;
 
 /* A derived arc is (arc << 1 | end): end is 1 if every other arc at its `to` node is known by
  * then, and 0 if that holds at its `from` node. Flow in equals flow out there. */
 #define ICC_DERIVED(arc, at_to) ((uint32_t)(arc) << 1 | (uint32_t)(at_to))
 
 enum {
-    ICC_PLAN_GATED = 1,
+    ICC_PLAN_ENTRY_CHECKS = 1,
     ICC_PLAN_TOTAL = 2,
     ICC_PLAN_CALL_GRAPH = 4,
     ICC_PLAN_BUDGET = 8,
@@ -178,14 +180,14 @@ typedef struct {
     uint32_t flags;
     uint32_t unit; /* offset of the IccUnit; a multiple of 8 */
     uint32_t reserved;
-    IccTable counted;      /* uint32_t: the arc of each counter */
-    IccTable derived;      /* uint32_t: ICC_DERIVED for every other arc, in solving order */
-    IccTable spans;        /* IccSpan, region by region, in address order */
-    IccTable span_offsets; /* uint32_t: where each span starts in its region; of equal ones, the
-                              last holds. A region's first is 0. */
-    IccTable regions;      /* IccRegion */
-    IccTable strides;      /* IccStride, by counter */
-    IccTable lags;         /* IccLag: for each span, with ICC_PLAN_TOTAL */
+    IccTable counted;       /* uint32_t: the arc of each counter */
+    IccTable derived;       /* uint32_t: ICC_DERIVED for every other arc, in solving order */
+    IccTable ranges;        /* IccRange, section by section, in address order */
+    IccTable range_offsets; /* uint32_t: where each range starts in its section; of equal ones, the
+                              last holds. A section's first is 0. */
+    IccTable sections;      /* IccCodeSection */
+    IccTable inductions;    /* IccInduction, by counter */
+    IccTable pending;       /* IccPending: for each range, with ICC_PLAN_TOTAL */
     IccRelative counters;
     IccRelative link_guard;
 } IccPlan;

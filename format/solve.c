@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-/* The index of the last of `count` ascending keys, `stride` bytes apart, that is at most `limit`.
+/* The index of the last of `count` ascending keys, `spacing` bytes apart, that is at most `limit`.
  */
-static uint32_t last_at_most(const uint32_t *keys, size_t stride, uint32_t count, uint32_t limit)
+static uint32_t last_at_most(const uint32_t *keys, size_t spacing, uint32_t count, uint32_t limit)
 {
     uint32_t low = 0;
     for (uint32_t high = count; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (keys[middle * (stride / sizeof *keys)] <= limit)
+        if (keys[middle * (spacing / sizeof *keys)] <= limit)
             low = middle;
         else
             high = middle;
@@ -34,16 +34,16 @@ uint32_t icc_function_of_block(const IccUnit *unit, uint32_t block)
     return function;
 }
 
-static IccPlace locate_in_region(const IccPlan *plan, const IccRegion *region, uint32_t offset,
-                                 bool in_executable)
+static IccPlace locate_in_section(const IccPlan *plan, const IccCodeSection *section,
+                                  uint32_t offset, bool in_executable)
 {
     const uint32_t *starts =
-        (const uint32_t *)icc_plan_table(plan, plan->span_offsets) + region->first_span;
-    const uint32_t index = last_at_most(starts, sizeof *starts, region->span_count, offset);
-    const IccSpan *span =
-        (const IccSpan *)icc_plan_table(plan, plan->spans) + region->first_span + index;
-    IccPlace place = {plan, span->node, span->instruction & ~ICC_SPAN_ORIGINAL,
-                      region->first_span + index, (span->instruction & ICC_SPAN_ORIGINAL) != 0};
+        (const uint32_t *)icc_plan_table(plan, plan->range_offsets) + section->first_range;
+    const uint32_t index = last_at_most(starts, sizeof *starts, section->range_count, offset);
+    const IccRange *range =
+        (const IccRange *)icc_plan_table(plan, plan->ranges) + section->first_range + index;
+    IccPlace place = {plan, range->node, range->instruction & ~ICC_RANGE_ORIGINAL,
+                      section->first_range + index, (range->instruction & ICC_RANGE_ORIGINAL) != 0};
     if (!place.is_original)
         return place;
     const IccUnit *unit = icc_plan_unit(plan);
@@ -61,11 +61,11 @@ static IccPlace locate_in_region(const IccPlan *plan, const IccRegion *region, u
 
 IccPlace icc_locate(const IccPlan *plan, uintptr_t address, bool in_executable)
 {
-    const IccRegion *regions = icc_plan_table(plan, plan->regions);
-    for (uint32_t i = 0; i < plan->regions.count; i++) {
-        const uintptr_t offset = address - icc_resolve(&regions[i].start);
-        if (offset < regions[i].size && regions[i].span_count)
-            return locate_in_region(plan, &regions[i], (uint32_t)offset, in_executable);
+    const IccCodeSection *sections = icc_plan_table(plan, plan->sections);
+    for (uint32_t i = 0; i < plan->sections.count; i++) {
+        const uintptr_t offset = address - icc_resolve(&sections[i].start);
+        if (offset < sections[i].size && sections[i].range_count)
+            return locate_in_section(plan, &sections[i], (uint32_t)offset, in_executable);
     }
     return (IccPlace){0};
 }
@@ -127,14 +127,14 @@ static void set_counted_flows(const IccPlan *plan, const IccEvidence *evidence,
                               IccSolution *solution)
 {
     const uint32_t *counted = icc_plan_table(plan, plan->counted);
-    const IccStride *stride = icc_plan_table(plan, plan->strides),
-                    *end = stride + plan->strides.count;
+    const IccInduction *induction = icc_plan_table(plan, plan->inductions),
+                       *end = induction + plan->inductions.count;
     for (uint32_t i = 0; i < plan->counted.count; i++) {
-        while (stride < end && stride->counter < i)
-            stride++;
+        while (induction < end && induction->counter < i)
+            induction++;
         uint64_t flow = evidence->counters[i];
-        if (stride < end && stride->counter == i)
-            flow = (uint64_t)trips_in((int64_t)flow, stride->step, evidence->most_trips);
+        if (induction < end && induction->counter == i)
+            flow = (uint64_t)trips_in((int64_t)flow, induction->step, evidence->most_trips);
         set_flow(solution, counted[i], icc_arc(icc_plan_unit(plan), counted[i]), flow);
     }
 }

@@ -9,11 +9,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* What an address of instrumented code stands for: see IccSpan. */
+/* What an address of instrumented code stands for: see IccRange. */
 typedef struct {
     const IccPlan *plan; /* NULL if the address is in no plan */
     uint32_t node, instruction;
-    uint32_t span;
+    uint32_t range;
     bool is_original;
 } IccPlace;
 

@@ -13,10 +13,10 @@ static bool tables_fit(const IccPlan *plan)
 {
     return table_fits(plan, plan->counted, sizeof(uint32_t)) &&
            table_fits(plan, plan->derived, sizeof(uint32_t)) &&
-           table_fits(plan, plan->spans, sizeof(IccSpan)) &&
-           table_fits(plan, plan->span_offsets, sizeof(uint32_t)) &&
-           table_fits(plan, plan->regions, sizeof(IccRegion)) &&
-           table_fits(plan, plan->strides, sizeof(IccStride));
+           table_fits(plan, plan->ranges, sizeof(IccRange)) &&
+           table_fits(plan, plan->range_offsets, sizeof(uint32_t)) &&
+           table_fits(plan, plan->sections, sizeof(IccCodeSection)) &&
+           table_fits(plan, plan->inductions, sizeof(IccInduction));
 }
 
 static bool unit_fits(const IccPlan *plan)
@@ -37,21 +37,21 @@ static bool arcs_exist(const IccPlan *plan, IccTable table, unsigned flag_bits)
 
 static bool spans_valid(const IccPlan *plan)
 {
-    const IccSpan *spans = icc_plan_table(plan, plan->spans);
-    for (uint32_t i = 0; i < plan->spans.count; i++)
+    const IccRange *spans = icc_plan_table(plan, plan->ranges);
+    for (uint32_t i = 0; i < plan->ranges.count; i++)
         if (spans[i].node >= icc_plan_unit(plan)->node_count)
             return false;
-    const IccRegion *regions = icc_plan_table(plan, plan->regions);
-    for (uint32_t i = 0; i < plan->regions.count; i++)
-        if ((uint64_t)regions[i].first_span + regions[i].span_count > plan->spans.count)
+    const IccCodeSection *regions = icc_plan_table(plan, plan->sections);
+    for (uint32_t i = 0; i < plan->sections.count; i++)
+        if ((uint64_t)regions[i].first_range + regions[i].range_count > plan->ranges.count)
             return false;
-    return plan->span_offsets.count == plan->spans.count;
+    return plan->range_offsets.count == plan->ranges.count;
 }
 
 static bool strides_valid(const IccPlan *plan)
 {
-    const IccStride *strides = icc_plan_table(plan, plan->strides);
-    for (uint32_t i = 0; i < plan->strides.count; i++)
+    const IccInduction *strides = icc_plan_table(plan, plan->inductions);
+    for (uint32_t i = 0; i < plan->inductions.count; i++)
         if (!strides[i].step || strides[i].counter >= plan->counted.count)
             return false;
     return true;

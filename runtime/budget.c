@@ -41,8 +41,8 @@ static int64_t largest_lag(void)
     for (Module *module = last_seen ? last_seen->next : modules; module; module = module->next) {
         last_seen = module;
         EACH_PLAN(plan, module) {
-            const IccLag *lags = icc_plan_table(plan, plan->lags);
-            for (uint32_t i = 0; i < plan->lags.count; i++) {
+            const IccPending *lags = icc_plan_table(plan, plan->pending);
+            for (uint32_t i = 0; i < plan->pending.count; i++) {
                 const int64_t lag = lags[i].instructions;
                 largest = lag > largest ? lag : -lag > largest ? -lag : largest;
             }
@@ -56,15 +56,15 @@ static void give_share(const Slot *slot, int64_t share)
 {
     int64_t lane_count = 0;
     for (const Shadow *shadow = slot->shadows; shadow; shadow = shadow->next)
-        lane_count += shadow->live ? ICC_LANES : 0;
+        lane_count += shadow->live ? ICC_PARTIAL_SUMS : 0;
     const int64_t lane = share >= lane_count && lane_count ? -(share / lane_count) : FAR_FROM_ZERO;
     for (const Shadow *shadow = slot->shadows; shadow; shadow = shadow->next) {
         const uint64_t *live = live_counts(slot, shadow);
         if (!live)
             continue;
         Meter *meter = meter_in(live, shadow->module);
-        meter->bias = read_meter(meter) - ICC_LANES * lane;
-        for (size_t i = 0; i < ICC_LANES; i++)
+        meter->bias = read_meter(meter) - ICC_PARTIAL_SUMS * lane;
+        for (size_t i = 0; i < ICC_PARTIAL_SUMS; i++)
             meter->lanes[i] = lane;
         rest_meter(meter);
     }

@@ -13,13 +13,13 @@ IccPlace locate(CodeAddress address)
     return (IccPlace){0};
 }
 
-const IccStride *stride_at(IccPlace place)
+const IccInduction *stride_at(IccPlace place)
 {
     if (!place.plan)
         return NULL;
-    const IccStride *strides = icc_plan_table(place.plan, place.plan->strides);
-    for (uint32_t i = 0; i < place.plan->strides.count; i++)
-        if (place.span - strides[i].first_span < strides[i].span_count)
+    const IccInduction *strides = icc_plan_table(place.plan, place.plan->inductions);
+    for (uint32_t i = 0; i < place.plan->inductions.count; i++)
+        if (place.range - strides[i].first_range < strides[i].range_count)
             return &strides[i];
     return NULL;
 }

@@ -8,6 +8,6 @@
 IccPlace locate(CodeAddress address);
 
 /* The loop that a register counts at this place, or NULL. */
-const IccStride *stride_at(IccPlace place);
+const IccInduction *stride_at(IccPlace place);
 
 #endif

@@ -31,9 +31,9 @@ void idle_meters(const Slot *slot, const Module *module)
         if (!shadow->live || (module && shadow->module != module))
             continue;
         Meter *meter = meter_in(shadow->live, shadow->module);
-        for (size_t i = 0; i < ICC_LANES; i++)
+        for (size_t i = 0; i < ICC_PARTIAL_SUMS; i++)
             meter->lanes[i] -= FAR_FROM_ZERO;
-        meter->bias += ICC_LANES * FAR_FROM_ZERO;
+        meter->bias += ICC_PARTIAL_SUMS * FAR_FROM_ZERO;
     }
 }
 
@@ -54,28 +54,28 @@ static bool keeps_total(CodeAddress address)
     return address.module && address.module->flags_of_any_plan & ICC_PLAN_TOTAL;
 }
 
-static const IccLag *find_lag(CodeAddress address, IccPlace *place)
+static const IccPending *find_lag(CodeAddress address, IccPlace *place)
 {
     *place = keeps_total(address) ? locate(address) : (IccPlace){0};
-    if (!place->plan || !place->plan->lags.count)
+    if (!place->plan || !place->plan->pending.count)
         return NULL;
-    return (const IccLag *)icc_plan_table(place->plan, place->plan->lags) + place->span;
+    return (const IccPending *)icc_plan_table(place->plan, place->plan->pending) + place->range;
 }
 
 int64_t lag_at(const Slot *slot, CodeAddress address, const Registers *registers)
 {
     IccPlace place;
-    const IccLag *lag = find_lag(address, &place);
+    const IccPending *lag = find_lag(address, &place);
     if (!lag)
         return 0;
-    const IccSpan *span =
-        (const IccSpan *)icc_plan_table(place.plan, place.plan->spans) + place.span;
-    const uint32_t done = place.instruction - (span->instruction & ~ICC_SPAN_ORIGINAL);
+    const IccRange *span =
+        (const IccRange *)icc_plan_table(place.plan, place.plan->ranges) + place.range;
+    const uint32_t done = place.instruction - (span->instruction & ~ICC_RANGE_ORIGINAL);
     const int64_t fixed = (int64_t)lag->instructions + done +
                           (address.module->is_executable ? lag->more_in_executable : 0);
     if (!lag->owes_trips)
         return fixed;
-    const IccStride *stride = stride_at(place);
+    const IccInduction *stride = stride_at(place);
     return fixed + icc_owed_by(stride, registers->at[stride->general_register],
                                meter_of(slot, address.module)->mark);
 }
@@ -83,7 +83,7 @@ int64_t lag_at(const Slot *slot, CodeAddress address, const Registers *registers
 bool has_returned_at(CodeAddress address)
 {
     IccPlace place;
-    const IccLag *lag = find_lag(address, &place);
+    const IccPending *lag = find_lag(address, &place);
     return lag && lag->has_returned;
 }
 
@@ -95,10 +95,10 @@ volatile uint64_t *mark_at(const Slot *slot, CodeAddress address)
 void correct_mark(const Slot *slot, CodeAddress address, const Registers *registers)
 {
     IccPlace place;
-    const IccLag *lag = slot ? find_lag(address, &place) : NULL;
+    const IccPending *lag = slot ? find_lag(address, &place) : NULL;
     if (!lag || !lag->owes_trips)
         return;
-    const IccStride *stride = stride_at(place);
+    const IccInduction *stride = stride_at(place);
     Meter *meter = meter_of(slot, address.module);
     const uint64_t value = registers->at[stride->general_register];
     const int64_t owed = icc_owed_by(stride, value, meter->mark);

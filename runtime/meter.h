@@ -12,7 +12,7 @@
 #define FAR_FROM_ZERO ((int64_t)1 << 58)
 
 struct Meter {
-    volatile int64_t lanes[ICC_LANES];
+    volatile int64_t lanes[ICC_PARTIAL_SUMS];
     volatile int64_t bias; /* to add to the lanes, which a budget keeps below zero */
 
     /* At most one of a thread's meters is active. The hooks of the others take the long way. */
@@ -21,11 +21,11 @@ struct Meter {
     volatile int64_t jump;    /* see ICC_SYMBOL_JUMP */
     Calls *volatile calls;    /* NULL unless active */
     Slot *slot;               /* NULL until a hook has met the core, and again after fork */
-    volatile uint64_t mark;   /* see IccStride */
+    volatile uint64_t mark;   /* see IccInduction */
 };
 
 #define CHECK_LAYOUT(type, field, place) _Static_assert(offsetof(type, field) == (place), #place)
-_Static_assert(LANES == ICC_LANES && CALL_GRAPH_LANES == ICC_CALL_GRAPH_LANES &&
+_Static_assert(LANES == ICC_PARTIAL_SUMS && CALL_GRAPH_LANES == ICC_CALL_GRAPH_SUMS &&
                    FAR_BYTES == ICC_FAR_BYTES,
                "layout.h");
 CHECK_LAYOUT(Meter, lanes, METER_LANES);
@@ -61,7 +61,7 @@ INLINE int64_t sum_lanes(const Meter *meter, size_t count)
 
 INLINE int64_t hook_total(const Meter *meter)
 {
-    return sum_lanes(meter, ICC_CALL_GRAPH_LANES);
+    return sum_lanes(meter, ICC_CALL_GRAPH_SUMS);
 }
 
 INLINE int64_t read_meter(const Meter *meter)
@@ -70,7 +70,7 @@ INLINE int64_t read_meter(const Meter *meter)
     int64_t bias, total;
     do {
         bias = meter->bias;
-        total = sum_lanes(meter, ICC_LANES);
+        total = sum_lanes(meter, ICC_PARTIAL_SUMS);
     } while (bias != meter->bias);
     return total + bias;
 }
@@ -120,7 +120,7 @@ void wait_for_meter_readers(void);
 /* What the running total lacks at an address, or has yet to be paid for. */
 int64_t lag_at(const Slot *slot, CodeAddress address, const Registers *registers);
 
-/* As IccLag.has_returned. */
+/* As IccPending.has_returned. */
 bool has_returned_at(CodeAddress address);
 
 /* The mark of the code at an address, which a signal handler's loops would overwrite; or NULL. */

@@ -95,8 +95,8 @@ static void measure_code(Module *module)
     intptr_t start = INTPTR_MAX, end = INTPTR_MIN;
     const char *plans = module->plans;
     EACH_PLAN(plan, module) {
-        const IccRegion *regions = icc_plan_table(plan, plan->regions);
-        for (uint32_t i = 0; i < plan->regions.count; i++) {
+        const IccCodeSection *regions = icc_plan_table(plan, plan->sections);
+        for (uint32_t i = 0; i < plan->sections.count; i++) {
             of_any |= plan->flags;
             of_every &= plan->flags;
             const intptr_t offset = (intptr_t)(icc_resolve(&regions[i].start) - (uintptr_t)plans);

@@ -71,7 +71,7 @@ static void start_thread_record(Report *report, const Slot *slot, const Capture 
 
 static void check_for_unseen_threads(const IccPlan *plan)
 {
-    if (host.is_plain && !*host.is_single_threaded && !(plan->flags & ICC_PLAN_GATED))
+    if (host.is_plain && !*host.is_single_threaded && !(plan->flags & ICC_PLAN_ENTRY_CHECKS))
         raise_doubt(DOUBT_UNGATED_CODE);
 }
 

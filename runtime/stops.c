@@ -40,7 +40,7 @@ static volatile uint64_t *words_of(const Slot *slot, const Module *module, const
 volatile uint64_t *loop_entry_at(const Slot *slot, CodeAddress address)
 {
     const IccPlace place = slot ? locate(address) : (IccPlace){0};
-    const IccStride *stride = stride_at(place);
+    const IccInduction *stride = stride_at(place);
     return stride ? words_of(slot, address.module, place.plan) + stride->entry : NULL;
 }
 
@@ -48,7 +48,7 @@ static void settle_loop(const Slot *slot, CodeAddress address, const Registers *
                         int64_t count)
 {
     const IccPlace place = locate(address);
-    const IccStride *stride = stride_at(place);
+    const IccInduction *stride = stride_at(place);
     if (!stride)
         return;
     volatile uint64_t *words = words_of(slot, address.module, place.plan);

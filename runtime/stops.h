@@ -8,7 +8,7 @@
  * NULL. */
 void add_stop(Slot *slot, CodeAddress address, const Registers *registers, int64_t count);
 
-/* The word that IccStride.entry names at an address, or NULL. */
+/* The word that IccInduction.entry names at an address, or NULL. */
 volatile uint64_t *loop_entry_at(const Slot *slot, CodeAddress address);
 
 /* Adds the slot's stops to a live file that lacks them. */

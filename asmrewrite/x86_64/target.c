@@ -105,18 +105,18 @@ static void end_bump(const Site *site)
         give_register_back(site, 0);
 }
 
-static void emit_loop_entry(Buffer *out, const IccStride *stride, const char *entry)
+static void emit_loop_entry(Buffer *out, const IccInduction *stride, const char *entry)
 {
     buffer_format(out, "movq %%%s, %%gs:%s(%%rip)\n", register_name(stride->general_register),
                   entry);
 }
 
-static bool is_used_up(const Site *site, const IccStride *stride)
+static bool is_used_up(const Site *site, const IccInduction *stride)
 {
     return SCRATCH_REGISTERS & ~site->live & 1U << stride->general_register;
 }
 
-static bool measure_loop(const Site *site, const IccStride *stride, const char *entry)
+static bool measure_loop(const Site *site, const IccInduction *stride, const char *entry)
 {
     const char *own = register_name(stride->general_register), *distance = own;
     if (!is_used_up(site, stride)) {
@@ -127,7 +127,7 @@ static bool measure_loop(const Site *site, const IccStride *stride, const char *
     return distance == own;
 }
 
-static void count_loop(const Site *site, const IccStride *stride, const char *counter)
+static void count_loop(const Site *site, const IccInduction *stride, const char *counter)
 {
     buffer_format(site->out, "addq %%%s, %%gs:%s(%%rip)\n",
                   is_used_up(site, stride) ? register_name(stride->general_register)
@@ -135,20 +135,20 @@ static void count_loop(const Site *site, const IccStride *stride, const char *co
                   counter);
 }
 
-static void end_loop(const Site *site, const IccStride *stride)
+static void end_loop(const Site *site, const IccInduction *stride)
 {
     if (!is_used_up(site, stride))
         give_register_back(site, 1U << stride->general_register);
 }
 
-static void emit_mark(Buffer *out, const IccStride *stride)
+static void emit_mark(Buffer *out, const IccInduction *stride)
 {
     buffer_format(out, "movq %%%s, " MARK "\n", register_name(stride->general_register));
     if (stride->lead)
         buffer_format(out, "addq $%d, " MARK "\n", stride->lead);
 }
 
-static void begin_payment(const Site *site, const IccStride *stride, const char *lane)
+static void begin_payment(const Site *site, const IccInduction *stride, const char *lane)
 {
     const char *scratch = borrow_register(site, 1U << stride->general_register);
     const int shift = __builtin_ctz((unsigned)stride->step);
@@ -160,7 +160,7 @@ static void begin_payment(const Site *site, const IccStride *stride, const char 
                   stride->step < 0 ? -stride->weight : stride->weight, scratch, scratch, lane);
 }
 
-static void end_payment(const Site *site, const IccStride *stride)
+static void end_payment(const Site *site, const IccInduction *stride)
 {
     give_register_back(site, 1U << stride->general_register);
 }
@@ -178,7 +178,7 @@ static bool emit_hook_test(const Site *site, Hook hook, const char *label, bool 
         return true;
     }
     if (hook == HOOK_GATE)
-        buffer_add_string(site->out, "cmpb $0, " ICC_SYMBOL_GATE "(%rip)\n");
+        buffer_add_string(site->out, "cmpb $0, " ICC_SYMBOL_CHECKS_ENTRIES "(%rip)\n");
     else if (hook == HOOK_RESUME)
         buffer_add_string(site->out, "cmpq %rsp, %gs:" ICC_SYMBOL_FRAME "(%rip)\n");
     else if (!site->lane || site->keep_flags)
