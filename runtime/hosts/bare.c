@@ -1,10 +1,14 @@
-/* An executable without libc. The core starts at the first gate or routed system call. */
-#include "runtime/loading.h"
-#include "runtime/requests.h"
-#include "runtime/routes.h"
-#include "runtime/settings.h"
-#include "runtime/slots.h"
-#include "runtime/start.h"
+/* An executable without libc. The core starts at the first entry check or routed system call. */
+#include "runtime/control/loading.h"
+#include "runtime/control/requests.h"
+#include "runtime/control/routes.h"
+#include "runtime/control/start.h"
+#include "runtime/core/settings.h"
+#include "runtime/threads/thread.h"
+
+enum {
+    HALT_SIGNAL = 33
+};
 
 extern const char _start[] __attribute__((weak));
 
@@ -12,6 +16,8 @@ static void start(char *const *environment, const Elf64_auxv_t *entries)
 {
     Host description = {.environment = environment,
                         .is_privileged = true,
+                        .reserved_signals = signal_bit(HALT_SIGNAL),
+                        .halt_signal = HALT_SIGNAL,
                         .main_stack = (uintptr_t)__builtin_frame_address(0)};
     for (; entries->a_type != AT_NULL; entries++) {
         if (entries->a_type == AT_SECURE)
@@ -33,16 +39,17 @@ static void start_from_proc(void)
     release(&scratch);
 }
 
-/* At the gate of _start, the kernel's stack is untouched: the arguments, the environment and the
- * auxiliary vector, each ended by a zero. */
+/* At the entry check of _start, the kernel's stack is untouched: the arguments, the environment and
+ * the auxiliary vector, each ended by a zero. */
 static bool start_from_stack(const uintptr_t *stack)
 {
     enum {
-        LONGEST_GATE = 32,
+        LONGEST_CHECK = 32,
         MOST_ARGUMENTS = 1 << 20
     };
     const uintptr_t *first = stack + 1 + ICC_FAR_BYTES / sizeof *stack;
-    if (stack[0] - (uintptr_t)_start > LONGEST_GATE || *first > MOST_ARGUMENTS || first[1 + *first])
+    if (stack[0] - (uintptr_t)_start > LONGEST_CHECK || *first > MOST_ARGUMENTS ||
+        first[1 + *first])
         return false;
     char *const *environment = (char *const *)first + 2 + *first, *const *end = environment;
     while (*end)
@@ -53,7 +60,7 @@ static bool start_from_stack(const uintptr_t *stack)
 
 void module_enter(const uintptr_t *stack)
 {
-    if (!slots && !(stack && start_from_stack(stack)))
+    if (!threads && !(stack && start_from_stack(stack)))
         start_from_proc();
 }
 

@@ -1,7 +1,7 @@
 /* An executable with libc. Until the core starts there is one thread, which needs no help. */
-#include "runtime/image.h"
-#include "runtime/requests.h"
-#include "runtime/routes.h"
+#include "runtime/control/requests.h"
+#include "runtime/control/routes.h"
+#include "runtime/module/image.h"
 
 void module_enter(const uintptr_t *stack)
 {

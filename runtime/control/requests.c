@@ -1,0 +1,62 @@
+#include "runtime/control/requests.h"
+
+#define ICC_REQUESTS_ONLY
+#include "include/icc.h"
+#include "runtime/core/process.h"
+#include "runtime/counting/attach.h"
+#include "runtime/counting/count.h"
+#include "runtime/results/report.h"
+#include "runtime/threads/copies.h"
+
+static int64_t serve_thread(int request, const char *name)
+{
+    int64_t count;
+    if (request == ICC_REQUEST_COUNT && try_thread_instructions(&count))
+        return count;
+    SignalSet mask = lock_core();
+    settle_modules();
+    Thread *thread = known_thread();
+    if (!thread) {
+        unlock_core(mask);
+        thread = attach_thread();
+        mask = lock_core();
+    }
+    count = thread ? thread_instructions(thread) : 0;
+    if (thread && request == ICC_REQUEST_REGION_BEGIN)
+        begin_region(&thread->regions, name, count);
+    if (thread && request == ICC_REQUEST_REGION_END)
+        end_region(&thread->regions, name, count);
+    unlock_core(mask);
+    return count;
+}
+
+static int64_t serve_process(void)
+{
+    if (is_borrowing_memory())
+        return 0;
+    const SignalSet mask = lock_core();
+    const int64_t count = process_instructions();
+    unlock_core(mask);
+    return count;
+}
+
+uint64_t serve_request(int request, const char *name)
+{
+    if (!is_awake() || !modules)
+        return 0;
+    switch (request) {
+    case ICC_REQUEST_ACTIVE:
+        return 1;
+    case ICC_REQUEST_COUNT:
+    case ICC_REQUEST_REGION_BEGIN:
+    case ICC_REQUEST_REGION_END:
+        return (uint64_t)serve_thread(request, name ? name : "(null)");
+    case ICC_REQUEST_COUNT_PROCESS:
+        return (uint64_t)serve_process();
+    case ICC_REQUEST_DUMP:
+        report_here(ICC_ENDING_SNAPSHOT, 0);
+        return 0;
+    default:
+        return 0;
+    }
+}

@@ -1,0 +1,26 @@
+/* Reads each thread's counts at a known instruction. Needs the lock. */
+#ifndef ICC_RUNTIME_CAPTURE_H
+#define ICC_RUNTIME_CAPTURE_H
+
+#include "runtime/threads/thread.h"
+
+/* The counts themselves are in each module's `captured`. */
+typedef struct {
+    Stop *stops;
+    size_t stop_count;
+    char name[THREAD_NAME_BYTES];
+} Capture;
+
+/* Asks the other threads that are running to halt. Blocked ones are left in peace: a signal would
+ * make their system call fail. Asking `gently` takes a tick of the kernel's clock, and makes none
+ * fail either. */
+void halt_threads(bool gently);
+void release_threads(void);
+
+Capture capture_thread(Thread *thread, Arena *scratch);
+
+/* The halted thread's side, which needs no lock. */
+bool is_halt_request(const siginfo_t *info);
+void halt_until_released(Thread *thread);
+
+#endif

@@ -1,0 +1,162 @@
+#include "runtime/hosts/glibc/dynamic/redirect.h"
+
+#include <sys/mman.h>
+
+enum {
+    MOST_HOOKS = 48,
+    FILTER_SIZE = 1024,
+};
+
+typedef struct {
+    uintptr_t from[MOST_HOOKS], to[MOST_HOOKS];
+    size_t count;
+    bool may_be_hooked[FILTER_SIZE];
+    bool has_failed;
+
+    const struct dl_phdr_info *object; /* in hand */
+    /* The pages last written to, and what they are to be afterwards. */
+    uintptr_t start, end;
+    int protection;
+} Work;
+
+SymbolTable libc;
+
+static size_t filter_index(uintptr_t address)
+{
+    return address / 16 % FILTER_SIZE;
+}
+
+/* The hook for a function of libc, or 0. */
+static uintptr_t hook_for(const Work *work, uintptr_t address)
+{
+    for (size_t i = 0; work->may_be_hooked[filter_index(address)] && i < work->count; i++)
+        if (work->from[i] == address)
+            return work->to[i];
+    return 0;
+}
+
+static void close_pages(Work *work)
+{
+    if (work->end && !(work->protection & PROT_WRITE))
+        KERNEL(mprotect, work->start, work->end - work->start, work->protection);
+    work->start = work->end = 0;
+}
+
+static uintptr_t page_of(uintptr_t address)
+{
+    return address & -(uintptr_t)PAGE_BYTES;
+}
+
+/* The loader has made the whole pages of PT_GNU_RELRO read-only, in a writable segment. */
+static void find_pages(Work *work, uintptr_t place)
+{
+    for (size_t i = 0; i < work->object->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &work->object->dlpi_phdr[i];
+        const uintptr_t start = work->object->dlpi_addr + segment->p_vaddr;
+        const uintptr_t end = start + segment->p_memsz;
+        if (segment->p_type == PT_GNU_RELRO && place >= page_of(start) && place < page_of(end)) {
+            work->start = page_of(start);
+            work->end = page_of(end);
+            work->protection = PROT_READ;
+            return;
+        }
+        if (segment->p_type == PT_LOAD && place >= start && place < end) {
+            const bool is_writable = segment->p_flags & PF_W;
+            work->start = page_of(is_writable ? place : start);
+            work->end = page_of((is_writable ? place : end - 1) + PAGE_BYTES);
+            work->protection = PROT_READ | (is_writable ? PROT_WRITE : 0) |
+                               (segment->p_flags & PF_X ? PROT_EXEC : 0);
+        }
+    }
+}
+
+static void store(Work *work, void *place, uintptr_t value)
+{
+    if ((uintptr_t)place - work->start >= work->end - work->start) {
+        close_pages(work);
+        find_pages(work, (uintptr_t)place);
+        if (!(work->protection & PROT_WRITE) &&
+            KERNEL(mprotect, work->start, work->end - work->start, work->protection | PROT_WRITE))
+            work->end = work->start = 0;
+    }
+    if (work->end)
+        memcpy(place, &value, sizeof value);
+    else
+        work->has_failed = true;
+}
+
+static void redirect_symbols(Work *work)
+{
+    Elf64_Sym *const end = libc.symbols + symbol_count(&libc);
+    for (Elf64_Sym *symbol = libc.symbols; symbol < end; symbol++) {
+        const uintptr_t hook = hook_for(work, libc.base + symbol->st_value);
+        if (hook && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+            store(work, &symbol->st_value, hook - libc.base);
+    }
+}
+
+static void redirect_words(Work *work, uintptr_t table, size_t first, size_t bytes)
+{
+    const Elf64_Rela *relocations = (const Elf64_Rela *)table;
+    for (size_t i = first; i < bytes / sizeof *relocations; i++) {
+        if (!is_address_relocation(ELF64_R_TYPE(relocations[i].r_info)))
+            continue;
+        void *place = (void *)(work->object->dlpi_addr + relocations[i].r_offset);
+        uintptr_t address;
+        __builtin_memcpy(&address, place, sizeof address);
+        const uintptr_t hook = hook_for(work, address);
+        if (hook)
+            store(work, place, hook);
+    }
+}
+
+static int redirect_object(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size;
+    Work *work = context;
+    const uintptr_t base = object->dlpi_addr;
+    work->object = object;
+    for (size_t i = 0; i < object->dlpi_phnum && base != libc.base; i++) {
+        if (object->dlpi_phdr[i].p_type != PT_DYNAMIC)
+            continue;
+        const Elf64_Dyn *entries = (const Elf64_Dyn *)(base + object->dlpi_phdr[i].p_vaddr);
+        redirect_words(work, dynamic_address(entries, DT_RELA, base),
+                       dynamic_value(entries, DT_RELACOUNT), dynamic_value(entries, DT_RELASZ));
+        redirect_words(work, dynamic_address(entries, DT_JMPREL, base), 0,
+                       dynamic_value(entries, DT_PLTRELSZ));
+    }
+    close_pages(work);
+    return 0;
+}
+
+static int redirect_libc(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size;
+    Work *work = context;
+    if (object->dlpi_addr != libc.base)
+        return 0;
+    work->object = object;
+    redirect_symbols(work);
+    close_pages(work);
+    return 1;
+}
+
+bool redirect(const Hook *const *lists)
+{
+    Work work = {0};
+    for (; *lists; lists++)
+        for (const Hook *hook = *lists; hook->name && work.count < MOST_HOOKS; hook++) {
+            const uintptr_t address = symbol_address(&libc, hook->name);
+            if (!address)
+                continue;
+            memcpy(hook->real, &address, sizeof address);
+            work.may_be_hooked[filter_index(address)] = true;
+            work.from[work.count] = address;
+            work.to[work.count++] = (uintptr_t)hook->hook;
+        }
+    /* The table comes first, as another thread may be binding a call from it. */
+    LIBC(dl_iterate_phdr)(redirect_libc, &work);
+    if (!work.has_failed)
+        LIBC(dl_iterate_phdr)(redirect_object, &work);
+    return !work.has_failed && work.count < MOST_HOOKS;
+}

@@ -1,0 +1,131 @@
+#include "runtime/hosts/glibc/libc_hooks.h"
+
+#include "runtime/control/routes.h"
+#include "runtime/core/actions.h"
+#include "runtime/core/reasons.h"
+#include "runtime/results/report.h"
+#include "runtime/system/signal_names.h"
+#include "runtime/threads/signal_stack.h"
+#include "runtime/threads/to_options.h"
+
+#include <errno.h>
+
+enum {
+    CANCEL_SIGNAL = 32,
+    SET_ID_SIGNAL = 33,
+};
+
+static uintptr_t abort_function;
+static _Atomic bool has_started_threads, has_asynchronous_thread;
+
+/* If its handler returns, abort() restores the default action behind our back and raises the
+ * signal again. Only the return address near the top of the stack tells it from raise(). */
+static bool is_inside_abort(const siginfo_t *info, const ucontext_t *context)
+{
+    enum {
+        ABORT_BYTES = 320
+    };
+    uintptr_t stack[24] = {0};
+    if (info->si_code != SI_TKILL)
+        return false;
+    peek(stack, context_sp(context), sizeof stack);
+    for (size_t i = 0; i < COUNT_OF(stack); i++)
+        if (stack[i] > abort_function && stack[i] < abort_function + ABORT_BYTES)
+            return true;
+    return false;
+}
+
+Host describe_host(char *const *environment, const char *is_single_threaded, uintptr_t own_abort)
+{
+    abort_function = own_abort;
+    return (Host){.environment = environment,
+                  .is_privileged = __getauxval(AT_SECURE) != 0,
+                  .hwcap2 = __getauxval(AT_HWCAP2),
+                  .main_stack = __getauxval(AT_RANDOM),
+                  .is_single_threaded = is_single_threaded,
+                  .reserved_signals = signal_bit(CANCEL_SIGNAL) | signal_bit(SET_ID_SIGNAL),
+                  .halt_signal = SET_ID_SIGNAL,
+                  .is_aborting = is_inside_abort,
+                  .check = check_threads};
+}
+
+long libc_result(long result)
+{
+    enum {
+        LAST_ERROR = 4095
+    };
+    if (result >= 0 || result < -LAST_ERROR)
+        return result;
+    errno = (int)-result;
+    return -1;
+}
+
+void expect_threads(void)
+{
+    has_started_threads = true;
+}
+
+void check_threads(void)
+{
+    if (!host.is_plain && !*host.is_single_threaded && !has_started_threads)
+        mark_inexact(REASON_UNHOOKED_LIBC);
+    /* libc installs that handler when a thread is first cancelled. */
+    if (has_asynchronous_thread && has_kernel_handler(CANCEL_SIGNAL))
+        mark_inexact(REASON_ASYNC_CANCEL);
+}
+
+int hooked_sigaction(int number, const struct sigaction *wanted, struct sigaction *old)
+{
+    if (number == CANCEL_SIGNAL || number == SET_ID_SIGNAL)
+        return (int)libc_result(-EINVAL);
+    Action next = {0}, previous = {0};
+    if (wanted) {
+        next = (Action){(uintptr_t)wanted->sa_handler, (unsigned)wanted->sa_flags | HAS_RESTORER,
+                        signal_return, 0};
+        memcpy(&next.mask, &wanted->sa_mask, sizeof next.mask);
+    }
+    const long result = change_action(number, wanted ? &next : NULL, &previous);
+    if (result == 0 && old) {
+        *old = (struct sigaction){.sa_handler = (sighandler_t)previous.handler,
+                                  .sa_flags = (int)previous.flags,
+                                  .sa_restorer = previous.restorer};
+        memcpy(&old->sa_mask, &previous.mask, sizeof previous.mask);
+    }
+    return (int)libc_result(result);
+}
+
+int hooked_sigaltstack(const stack_t *wanted, stack_t *old)
+{
+    return (int)libc_result(change_signal_stack(wanted, old));
+}
+
+Routed route_libc_call(long number, long a, long b, long c, long d, long e)
+{
+    SystemCall call = {number, {a, b, c, d, e}, 0};
+    return route_system_call(&call) ? (Routed){true, libc_result(call.number)} : (Routed){0};
+}
+
+void before_exec(int folder, const char *path)
+{
+    if (may_execute(folder, path))
+        report_here(ICC_ENDING_EXEC, 0);
+}
+
+int after_exec(int result)
+{
+    resume_after_exec();
+    return result;
+}
+
+void note_context_switch(const ucontext_t *target)
+{
+    if (is_signal_context(target) && code_address(context_pc(target)).module)
+        mark_inexact(REASON_RESUMED_CONTEXT);
+    options_switch_stack();
+}
+
+void note_cancel_type(int type)
+{
+    if (type == PTHREAD_CANCEL_ASYNCHRONOUS) /* NOLINT(cert-pos47-c) */
+        has_asynchronous_thread = true;
+}

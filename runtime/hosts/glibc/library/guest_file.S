@@ -1,0 +1,7 @@
+/* The bytes of the core that a library carries. */
+#include "runtime/system/x86_64/macros.inc"
+
+        .section .rodata
+        .balign 8
+label guest_file
+        .incbin GUEST_FILE

@@ -1,7 +1,0 @@
-/* The bytes of the core that a library carries. */
-#include "runtime/x86_64/macros.inc"
-
-        .section .rodata
-        .balign 8
-label guest_file
-        .incbin GUEST_FILE

@@ -1,0 +1,105 @@
+#include "runtime/options/budget/budget.h"
+
+#include "runtime/core/process.h"
+#include "runtime/core/settings.h"
+#include "runtime/options/total/running_total.h"
+#include "runtime/results/report.h"
+
+enum {
+    /* As timeout(1) has them. */
+    STATUS_AT_LIMIT = 124,
+    STATUS_BAD_LIMIT = 125,
+    /* Other threads cannot take a share back, so it is a small part of what is left. */
+    SHARES = 16,
+    LARGEST_SHARE = 1 << 24,
+};
+
+static _Noreturn void end_process(int status)
+{
+    for (;;)
+        KERNEL(exit_group, status);
+}
+
+void check_limit_setting(void)
+{
+    if (!settings.limit_text)
+        return;
+    if (settings.limit < 0 && is_in_any_plan(ICC_PLAN_BUDGET)) {
+        warn("ICC_LIMIT is not a whole number of instructions below 2^63:", settings.limit_text, 0);
+        end_process(STATUS_BAD_LIMIT);
+    }
+    if (!is_in_every_plan(ICC_PLAN_BUDGET))
+        warn_once("ICC_LIMIT does not hold for code built without --icc-budget, in", program_name(),
+                  0);
+}
+
+/* The most that any running total may be off by, either way, while its thread runs. */
+static int64_t most_pending(void)
+{
+    static const Module *last_seen;
+    static int64_t largest;
+    for (Module *module = last_seen ? last_seen->next : modules; module; module = module->next) {
+        last_seen = module;
+        EACH_PLAN(plan, module) {
+            const IccPending *pendings = icc_plan_table(plan, plan->pending);
+            for (uint32_t i = 0; i < plan->pending.count; i++) {
+                const int64_t pending = pendings[i].instructions;
+                largest = pending > largest ? pending : -pending > largest ? -pending : largest;
+            }
+        }
+    }
+    return largest + ICC_LARGEST_INSTALMENT;
+}
+
+/* With a share of 0, every check calls the hook. */
+static void give_share(const Thread *thread, int64_t share)
+{
+    int64_t sum_count = 0;
+    for (const CounterCopy *copy = thread->copies; copy; copy = copy->next)
+        sum_count += copy->live ? ICC_PARTIAL_SUMS : 0;
+    const int64_t partial_sum =
+        share >= sum_count && sum_count ? -(share / sum_count) : FAR_FROM_ZERO;
+    for (const CounterCopy *copy = thread->copies; copy; copy = copy->next) {
+        const uint64_t *live = live_counts(thread, copy);
+        if (!live)
+            continue;
+        RunningTotal *total = total_in(live, copy->module);
+        total->bias = read_total(total) - ICC_PARTIAL_SUMS * partial_sum;
+        for (size_t i = 0; i < ICC_PARTIAL_SUMS; i++)
+            total->partial_sums[i] = partial_sum;
+        rest_total(total);
+    }
+}
+
+static bool may_be_running(Thread *thread)
+{
+    if (thread->state != THREAD_RUNNING && !is_borrowing_memory())
+        return is_alive(thread);
+    return thread->state != THREAD_GONE;
+}
+
+/* Shares end early by the largest pending count, so the program stops at the first check that finds
+ * the limit reached, however the shares fell. */
+bool renew_budget(const Thread *thread)
+{
+    if (!settings.limit_text) {
+        give_share(thread, FAR_FROM_ZERO);
+        return true;
+    }
+    int64_t left = settings.limit < INT64_MAX / 2 ? settings.limit : INT64_MAX / 2;
+    EACH_THREAD(other)
+    {
+        left -= sum_of_totals(other, false);
+        if (other != thread && may_be_running(other))
+            left += most_pending();
+    }
+    const int64_t share = (left - most_pending()) / SHARES;
+    give_share(thread, share < LARGEST_SHARE ? share : LARGEST_SHARE);
+    return left > 0;
+}
+
+void stop_at_limit(uintptr_t pc)
+{
+    report((Ending){ICC_ENDING_LIMIT, STATUS_AT_LIMIT, pc, 0});
+    end_process(STATUS_AT_LIMIT);
+}

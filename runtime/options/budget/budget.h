@@ -1,0 +1,16 @@
+/* ICC_LIMIT. A thread's running totals hold a share of what is left, and a hook runs when one is
+ * spent. */
+#ifndef ICC_RUNTIME_BUDGET_H
+#define ICC_RUNTIME_BUDGET_H
+
+#include "runtime/threads/thread.h"
+
+/* Warns of code that the limit does not hold for. Ends the program if the limit is no number. */
+void check_limit_setting(void);
+
+/* False if the limit is reached. Needs the lock, and a stop where the calling thread is. */
+bool renew_budget(const Thread *thread);
+
+_Noreturn void stop_at_limit(uintptr_t pc);
+
+#endif

@@ -1,0 +1,17 @@
+/* A thread's figures for each function, and for each caller and callee. */
+#ifndef ICC_RUNTIME_SUMS_H
+#define ICC_RUNTIME_SUMS_H
+
+#include "runtime/options/call_graph/frames.h"
+#include "runtime/system/output.h"
+
+/* Sets the captured sums, as if every active function ended at `now`. */
+void capture_calls(const Calls *calls, int64_t now);
+
+/* For a child of fork, in which the frames stay and the count is 0. */
+void reset_calls(Calls *calls);
+
+/* The captured sums. */
+void write_calls(Output *out, const Calls *calls);
+
+#endif

@@ -1,0 +1,66 @@
+/* Undoes what hooks.S has done to the registers of a thread. */
+#include "runtime/core/reasons.h"
+#include "runtime/options/hooks/server.h"
+#include "runtime/options/hooks/x86_64/server_cpu.h"
+
+enum {
+    RETURN_OPCODE = 0xc3
+};
+
+/* By their numbers, downward from the hook's return address. With all of them saved, %r15 points
+ * there. */
+static const uint8_t saved[] = {0, 1, 6, 2, 7, 8, 9, 10, 11, 3, 5, 12, 13, 14, 15};
+
+Registers saved_registers(const uintptr_t *stack)
+{
+    Registers registers = {0};
+    for (size_t i = 0; i < COUNT_OF(saved); i++)
+        registers.at[saved[i]] = *--stack;
+    return registers;
+}
+
+static const Module *owner_of_hook(uintptr_t pc)
+{
+    EACH_MODULE(module)
+        if (pc >= module->image.options.hook_code.start &&
+            pc < module->image.options.hook_code.end && is_mapped(module))
+            return module;
+    return NULL;
+}
+
+static HookStage stage_at(const HookCode *code, uintptr_t pc)
+{
+    const HookStage *stage = code->stages;
+    while (stage[1].offset <= pc - code->start)
+        stage++;
+    return *stage;
+}
+
+void leave_hook(ucontext_t *context, bool has_faulted)
+{
+    greg_t *registers = context->uc_mcontext.gregs;
+    const uintptr_t pc = context_pc(context);
+    const bool is_in_server = pc >= (uintptr_t)hook_server_start && pc < (uintptr_t)hook_server_end;
+    const Module *module =
+        owner_of_hook(is_in_server ? called_before(*(const uintptr_t *)registers[REG_R15]) : pc);
+    if (!module)
+        return;
+    const HookCode *code = &module->image.options.hook_code;
+    const HookStage stage =
+        is_in_server ? (HookStage){.saved_count = COUNT_OF(saved)} : stage_at(code, pc);
+    if (stage.flags & STAGE_COUNTED)
+        ((Pair *)registers[REG_RCX])->sums.calls--;
+    if (has_faulted && stage.flags & STAGE_JUMPED && *(const uint8_t *)pc == RETURN_OPCODE)
+        mark_inexact(REASON_FAULTY_RETURN);
+
+    const uintptr_t *stack =
+        (const uintptr_t *)registers[stage.saved_count == COUNT_OF(saved) ? REG_R15 : REG_RSP];
+    for (size_t i = 0; i < stage.saved_count; i++)
+        *context_register(context, saved[i]) = (greg_t) * (stack - 1 - i);
+    registers[REG_RIP] = (greg_t)(stage.flags & STAGE_JUMPED ? code->bare_return : *stack++);
+    registers[REG_RSP] = (greg_t)stack;
+    if (stage.flags & STAGE_DONE)
+        return;
+    const Registers values = context_registers(context);
+    run_hook(&module->image, context_pc(context), context_sp(context), &values);
+}

@@ -1,0 +1,22 @@
+/* Writes the records of format/profile.h. */
+#ifndef ICC_RUNTIME_RECORDS_H
+#define ICC_RUNTIME_RECORDS_H
+
+#include "runtime/code/tally.h"
+#include "runtime/results/ending.h"
+#include "runtime/system/output.h"
+#include "runtime/threads/thread.h"
+
+/* `text` follows the fields, and may be NULL. */
+void write_record(Output *out, IccRecordKind kind, const void *fields, size_t size,
+                  const char *text);
+
+/* The header, the process, and every module with its units. */
+void write_profile_start(Output *out, const Ending *ending);
+void write_thread(Output *out, const Thread *thread, const char name[THREAD_NAME_BYTES]);
+void write_counts(Output *out, uint32_t unit_number, const IccUnit *unit,
+                  const IccSolution *solution);
+void write_regions(Output *out, const Regions *regions);
+void write_profile_end(Output *out, const Tally *tally);
+
+#endif

@@ -1,0 +1,250 @@
+#include "runtime/results/report.h"
+
+#include "runtime/core/actions.h"
+#include "runtime/core/process.h"
+#include "runtime/core/reasons.h"
+#include "runtime/core/settings.h"
+#include "runtime/counting/capture.h"
+#include "runtime/counting/mirror.h"
+#include "runtime/files/live_file.h"
+#include "runtime/files/naming.h"
+#include "runtime/results/last_function.h"
+#include "runtime/results/records.h"
+#include "runtime/results/summary.h"
+#include "runtime/threads/copies.h"
+#include "runtime/threads/to_options.h"
+
+#include <errno.h>
+#include <time.h>
+
+typedef struct {
+    Arena arena;
+    Tally tally;
+    IccSolution solution;
+    LastFunction last_function;
+    int64_t most_trips;
+    Output *profile; /* NULL if none is being written */
+} Report;
+
+/* These belong to the holder of the lock. */
+static bool has_ended, has_replaced_live_file;
+
+static bool allocate_workspace(Report *report)
+{
+    uint32_t arcs = 0, nodes = 0;
+    EACH_MODULE(module) {
+        module->captured = allocate(&report->arena, module->image.counter_bytes);
+        if (!module->captured)
+            return false;
+        EACH_PLAN(plan, module) {
+            const IccUnit *unit = icc_plan_unit(plan);
+            arcs = icc_arc_count(unit) > arcs ? icc_arc_count(unit) : arcs;
+            nodes = unit->node_count > nodes ? unit->node_count : nodes;
+        }
+    }
+    report->solution.flows = allocate(&report->arena, arcs * sizeof(int64_t));
+    report->solution.surplus = allocate(&report->arena, nodes * sizeof(int64_t));
+    return report->solution.flows && report->solution.surplus &&
+           start_tally(&report->tally, &report->arena);
+}
+
+/* Also makes room for their corrections. */
+static const IccStop *place_stops(Report *report, Capture *capture)
+{
+    IccStop *stops = allocate(&report->arena, capture->stop_count * sizeof *stops);
+    report->solution.corrections =
+        allocate(&report->arena, capture->stop_count * sizeof(IccCorrection));
+    if (!stops || !report->solution.corrections) {
+        mark_inexact(REASON_NO_MEMORY);
+        capture->stop_count = 0;
+    }
+    for (size_t i = 0; i < capture->stop_count; i++)
+        stops[i] = (IccStop){locate(capture->stops[i].address), capture->stops[i].count};
+    return stops;
+}
+
+static void start_thread_record(Report *report, const Thread *thread, const Capture *capture)
+{
+    report->tally.thread_count += thread->occupants;
+    if (report->profile)
+        write_thread(report->profile, thread, capture->name);
+}
+
+static void check_for_unseen_threads(const IccPlan *plan)
+{
+    if (host.is_plain && !*host.is_single_threaded && !(plan->flags & ICC_PLAN_ENTRY_CHECKS))
+        mark_inexact(REASON_UNCHECKED_ENTRIES);
+}
+
+static void count_thread(Report *report, Thread *thread)
+{
+    Capture capture = capture_thread(thread, &report->arena);
+    const IccStop *stops = place_stops(report, &capture);
+    const bool is_reporter = thread == known_thread();
+    Count *functions = report->tally.functions;
+    const int64_t earlier_total = report->tally.total;
+    uint32_t unit_number = 0;
+    bool has_begun = false;
+    EACH_MODULE(module)
+        EACH_PLAN(plan, module) {
+            const IccUnit *unit = icc_plan_unit(plan);
+            const IccEvidence evidence = {module->captured + first_counter(module, plan), stops,
+                                          capture.stop_count, report->most_trips};
+            if (icc_solve(plan, &evidence, &report->solution)) {
+                if (!has_begun)
+                    start_thread_record(report, thread, &capture);
+                has_begun = true;
+                check_for_unseen_threads(plan);
+                options_check_plan(plan);
+                tally_unit(&report->tally, functions, module, unit, &report->solution);
+                if (is_reporter)
+                    confirm_callers(&report->last_function, plan, report->solution.flows);
+                if (report->profile)
+                    write_counts(report->profile, unit_number, unit, &report->solution);
+            }
+            functions += icc_table_size(unit, ICC_FUNCTIONS);
+            unit_number++;
+        }
+    options_check_count(thread, report->tally.total - earlier_total);
+    if (report->profile && has_begun) {
+        write_regions(report->profile, &thread->regions);
+        options_write(report->profile, thread);
+    }
+}
+
+static void write_results(Report *report, const Ending *ending)
+{
+    if (settings.wants_summary)
+        find_callers(&report->last_function, ending);
+    report->profile = open_profile();
+    if (report->profile)
+        write_profile_start(report->profile, ending);
+    EACH_THREAD(thread)
+    if (thread->occupants)
+        count_thread(report, thread);
+    if (report->profile) {
+        write_profile_end(report->profile, &report->tally);
+        const bool is_snapshot = ending->kind == ICC_ENDING_SNAPSHOT;
+        has_replaced_live_file = publish_profile(is_snapshot) && !is_snapshot;
+    }
+    if (settings.wants_summary)
+        write_summary(&report->tally, ending, last_function_label(&report->last_function));
+}
+
+static bool is_fatal(const Ending *ending)
+{
+    return ending->kind == ICC_ENDING_SIGNAL || ending->kind == ICC_ENDING_LIMIT;
+}
+
+static int64_t most_trips(void)
+{
+    enum {
+        MOST_PER_NANOSECOND = 16
+    };
+    return MOST_PER_NANOSECOND * (nanoseconds(CLOCK_PROCESS_CPUTIME_ID) + SECOND);
+}
+
+static bool has_other_threads(void)
+{
+    const Thread *own = known_thread();
+    EACH_THREAD(thread)
+    if (thread != own && (thread->is_reserved || is_alive(thread)))
+        return true;
+    return false;
+}
+
+static bool is_whole(void)
+{
+    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        if (reason_text(reason))
+            return false;
+    return !has_other_threads();
+}
+
+/* For a process that can open no file any more. */
+static void note_ending(IccLiveHeader *header, const Ending *ending)
+{
+    header->ending = ending->kind;
+    header->code = ending->code;
+    header->flags |= ICC_LIVE_ENDED | (is_whole() ? ICC_LIVE_WHOLE : 0);
+}
+
+static void look_for_reasons(void)
+{
+    check_live_counters();
+    if (live_header() && live_header()->flags & ICC_LIVE_SHARED)
+        mark_inexact(REASON_UNSEEN_FORK);
+    if (has_unseen_handler())
+        mark_inexact(REASON_UNSEEN_HANDLER);
+    if (host.check)
+        host.check();
+}
+
+static void make_report(void *argument)
+{
+    const Ending *ending = argument;
+    halt_threads(!is_fatal(ending));
+    Report report = {.most_trips = most_trips()};
+    settle_modules();
+    look_for_reasons();
+    if (ending->kind == ICC_ENDING_EXIT || is_fatal(ending))
+        EACH_THREAD(thread)
+    abandon_regions(&thread->regions);
+    has_replaced_live_file = false;
+    if (allocate_workspace(&report))
+        write_results(&report, ending);
+    else
+        warn_once("cannot report on", program_name(), ENOMEM);
+    if (live_header() && !has_replaced_live_file && ending->kind != ICC_ENDING_SNAPSHOT)
+        note_ending(live_header(), ending);
+    release(&report.arena);
+    if (!is_fatal(ending))
+        release_threads();
+}
+
+bool has_report_to_make(void)
+{
+    return modules && settings.wants_report && !is_borrowing_memory();
+}
+
+void report(Ending ending)
+{
+    if (!has_report_to_make())
+        return;
+    if (is_fatal(&ending))
+        is_in_a_hurry = true;
+    const SignalSet mask = lock_core();
+    if (!has_ended)
+        on_own_stack(make_report, &ending);
+    has_ended |= ending.kind == ICC_ENDING_EXIT;
+    /* Keeping the lock stops another thread from exiting first, with another status. */
+    if (!is_fatal(&ending))
+        unlock_core(mask);
+}
+
+void report_here(IccEnding kind, int code)
+{
+    report((Ending){kind, code & 0xff, 0, (uintptr_t)__builtin_frame_address(0)});
+}
+
+void resume_after_exec(void)
+{
+    if (!has_report_to_make())
+        return;
+    const SignalSet mask = lock_core();
+    if (live_header() && has_replaced_live_file && !has_ended) {
+        has_replaced_live_file = false;
+        EACH_THREAD(thread)
+        forget_records(thread);
+        leave_live_file(has_other_threads());
+        go_live();
+    } else if (live_header() && !has_ended) {
+        live_header()->flags &= ~(uint32_t)(ICC_LIVE_ENDED | ICC_LIVE_WHOLE);
+    }
+    unlock_core(mask);
+}
+
+void reset_report(void)
+{
+    has_ended = has_replaced_live_file = is_in_a_hurry = false;
+}

@@ -1,0 +1,43 @@
+/* The named regions of <icc.h>, for each Thread. Everything here needs the lock. */
+#ifndef ICC_RUNTIME_NAMED_REGIONS_H
+#define ICC_RUNTIME_NAMED_REGIONS_H
+
+#include "format/live.h"
+#include "runtime/system/arena.h"
+#include "runtime/system/kernel.h"
+
+typedef struct Region {
+    struct Region *next;
+    const char *name;
+    IccRegionRecord figures;
+    IccLiveRegion *record; /* or NULL */
+    uint64_t depth;        /* how many of its entries are open */
+    bool has_warned;
+} Region;
+
+typedef struct Entry Entry;
+
+typedef struct {
+    Region *first;
+    Entry *innermost;
+    bool is_in_live_file;
+    uint32_t live_thread;
+} Regions;
+
+/* `now` is the thread's count. */
+void begin_region(Regions *regions, const char *name, int64_t now);
+void end_region(Regions *regions, const char *name, int64_t now);
+
+/* The thread has ended, and what it left open is unbalanced. */
+void abandon_regions(Regions *regions);
+
+/* For a child of fork: all figures are zero, and open regions go on from there. */
+void reset_regions(Regions *regions);
+
+/* Adds them to a live file that lacks them, and keeps them up to date there. */
+void mirror_regions(Regions *regions, uint32_t live_thread);
+
+/* Gives a thread that changes Threads its open regions. */
+void move_open_regions(Regions *from, Regions *to);
+
+#endif

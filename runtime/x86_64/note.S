@@ -1,9 +1,0 @@
-/* Lets libraries find the core, whatever a version script or `strip` does to the symbols. */
-#include "runtime/note.h"
-#include "runtime/x86_64/macros.inc"
-
-        .section .note.icc, "a", @note
-        .balign 4
-        .long 4, 4, CORE_NOTE_VERSION
-        .asciz CORE_NOTE_NAME
-        .long core_services - .
