@@ -50,6 +50,49 @@ trial_divisions() {
     run -0 icc-report diff --fail-above 1% base.iccprof base.iccprof
 }
 
+# block_of LANGUAGE: the first such block of the design page.
+block_of() {
+    awk -v opening="\`\`\`$1" '/^```$/ && code { exit } code; $0 == opening { code = 1 }' \
+        "$ROOT/docs/design.md"
+}
+
+@test "the design page shows the real assembly and the real count" {
+    block_of c >clamp.c
+    gcc -O2 -S -fno-asynchronous-unwind-tables -fcf-protection=none clamp.c
+    icc-asm --from-compiler clamp.s -o counted.s
+    sed -n '/^clamp:/,/\.size/p' counted.s | grep -v -e '^\.Licc' -e $'^\t\\.' | diff <(block_of asm) -
+    echo 'int clamp(int); void tick(void) {} int main(void) { clamp(3); clamp(5); clamp(20); }' >main.c
+    icc-wrap gcc -O2 main.c counted.s -o program
+    run ./program
+    assert_matches "$output" ' 15 +[0-9.]+%  clamp \(3 calls\)'
+}
+
+@test "every link in the docs leads to a file, and to a heading in it" {
+    cd "$ROOT"
+    local page link file
+    while IFS=: read -r page link; do
+        file=$(dirname "$page")/${link%%#*}
+        [[ $link != '#'* ]] || file=$page
+        [[ -e $file ]] || fail "$page: $link"
+        [[ $link != *'#'* ]] || sed -n 's/^#* //p' "$file" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-' |
+            grep -qx -- "${link#*#}" || fail "$page: $link"
+    done < <(grep -oP '\]\(\K(?!https?:)[^)]+' README.md docs/*.md samples/*.md)
+}
+
+@test "an include that goes against the layers, or closes a cycle, fails the lint" {
+    mkdir -p part/low part/high
+    printf '%s\n' 'low  first' 'high  second' >part/LAYERS
+    touch part/low/a.h part/low/b.h part/high/c.h
+    echo '#include "part/low/b.h"' | tee part/low/a.c >part/high/c.c
+    "$ROOT/.ci/check_layers.py" part
+    echo '#include "part/low/a.h"' >part/low/b.c
+    run -1 "$ROOT/.ci/check_layers.py" part
+    assert_contains "$output" "a cycle of includes: "
+    echo '#include "part/high/c.h"' >part/low/b.c
+    run -1 "$ROOT/.ci/check_layers.py" part
+    assert_contains "$output" "part/low/b.c: includes part/high/c.h"
+}
+
 views() {
     icc-report --help | sed -n '/^Views/,/^$/s/^  \([a-z]*\) .*/\1/p'
 }
