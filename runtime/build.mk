@@ -82,8 +82,9 @@ $(RUNTIME_LIB)/counters.ld: runtime/module/counters.ld
 	cp $< $@
 
 # Without the header, the unwinder sees only the frames of objects linked after crtbeginT.o.
+# lld takes nothing from an archive for a __real_ name alone.
 $(RUNTIME_LIB)/static.args: $(RUNTIME_LIB)/first-static.o
-	{ echo --eh-frame-hdr; $(NM) $< | sed -n 's/.* W __wrap_/--wrap=/p'; } > $@
+	{ echo --eh-frame-hdr; $(NM) $< | sed -n 's/.* W __wrap_/--wrap=/p; s/.* U __real_/--undefined=/p'; } > $@
 
 $(RUNTIME_LIB)/static-hooks.a: $(RUNTIME_LIB)/first-static.o runtime/hosts/glibc/x86_64/public.S
 	rm -f $@

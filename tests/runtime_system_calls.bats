@@ -65,8 +65,8 @@ setup() {
 assert_only_listed() {
     local name
     for name in still_running forking overflowing; do
-        # The program yields if it has to wait.
-        extra_calls ./program "$name" | grep -vx sched_yield >extra
+        # The program yields or sleeps if it has to wait.
+        extra_calls ./program "$name" | grep -vx -e sched_yield -e clock_nanosleep >extra
         [[ -s extra ]]
         assert_equal "$name: $(listed "$@" | comm -13 - extra)" "$name: "
     done

@@ -39,7 +39,7 @@ static void add_module(Image *image, const char *path)
     if (!image->module) {
         const bool is_first = !modules;
         settle_modules();
-        retire_unkept_modules();
+        retire_displaced_modules(image);
         Module *module = provide_module(image, path ? path : settings.program, !path);
         if (module)
             load(module, image);

@@ -4,12 +4,13 @@
 #include "runtime/control/routes.h"
 #include "runtime/core/process.h"
 #include "runtime/counting/attach.h"
-#include "runtime/threads/thread.h"
+#include "runtime/results/report.h"
 
 static void enter_library(const Image *image)
 {
     Module *module = image->module;
     attach_thread();
+    resume_after_exit();
     if (module && module->state == MODULE_CLOSING && counter_distance() == 0)
         module->ran_after_close = true;
 }

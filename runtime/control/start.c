@@ -25,6 +25,11 @@ static void start_afresh(bool was_seen)
     }
     /* The kernel has wiped the rest already, and the child may have counted there since. */
     clear_copies(was_seen);
+    if (!is_awake()) {
+        EACH_THREAD(thread)
+        options_start_thread(thread);
+        return;
+    }
     leave_live_file(false);
     forget_profile_name();
     last_child = NULL;
@@ -64,7 +69,7 @@ void wake_core(void)
     if (is_awake())
         return;
     const SignalSet mask = block_signals(), held = lock_core();
-    if (wake_process(start_afresh, check_live_file)) {
+    if (wake_process()) {
         read_surroundings();
         wake_threads();
         start_signals();
@@ -82,6 +87,7 @@ void start_core(const Host *description)
     host = *description;
     learn_cpu_features(host.hwcap2);
     seed_arena(&lasting, first_memory, sizeof first_memory);
+    start_process(start_afresh, check_live_file);
     start_threads();
     if (read_variables())
         wake_core();

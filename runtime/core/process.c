@@ -23,15 +23,19 @@ static void take_identity(void)
     identity = (IccIdentityRecord){image ? image : 1, identity.image};
 }
 
-bool wake_process(void (*on_fork)(bool was_seen), void (*on_lock)(void))
+void start_process(void (*on_fork)(bool was_seen), void (*on_lock)(void))
+{
+    start_afresh = on_fork;
+    check_under_lock = on_lock;
+}
+
+bool wake_process(void)
 {
     int *page = map_pages(PAGE_BYTES);
     if (!page)
         return false;
     KERNEL(madvise, page, PAGE_BYTES, MADV_WIPEONFORK);
     *page = process_id();
-    start_afresh = on_fork;
-    check_under_lock = on_lock;
     own_pid = page;
     take_identity();
     return true;
@@ -57,6 +61,8 @@ void begin_child(void)
     if (!is_awake()) {
         lock = 0;
         forks_under_way = 0;
+        if (start_afresh)
+            start_afresh(true);
         return;
     }
     const SignalSet mask = block_signals();

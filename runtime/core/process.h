@@ -34,12 +34,13 @@ extern IccIdentityRecord identity;
 /* Memory for the life of the process. Needs the lock. */
 extern Arena lasting;
 
+/* `on_fork` is called in each child before the lock is next taken, and is told whether the runtime
+ * saw the child being made. `on_lock` is called with the lock held. */
+void start_process(void (*on_fork)(bool was_seen), void (*on_lock)(void));
+
 /* Until it is woken, the core only keeps threads off each other's counters, and makes no system
- * call that the plain build would not. It stays so if nobody asks for a count.
- *
- * `on_fork` is called in each child, with signals blocked, before the lock is next taken. It is
- * told whether the runtime saw the child being made. `on_lock` is called with the lock held. */
-bool wake_process(void (*on_fork)(bool was_seen), void (*on_lock)(void));
+ * call that the plain build would not. It stays so if nobody asks for a count. */
+bool wake_process(void);
 bool is_awake(void);
 
 /* The lock is held with every signal blocked, so a handler never meets its own thread in there. */

@@ -39,8 +39,7 @@ void start_threads(void)
 void wake_threads(void)
 {
     Thread *own = thread_in_use();
-    if (own != &first_thread && !host.is_plain)
-        occupy(&first_thread, process_id(), THREAD_RUNNING);
+    first_thread.occupants = 1;
     own->occupants = 0;
     occupy(own, thread_id(), host.is_plain ? THREAD_UNWATCHED : THREAD_RUNNING);
     provide_signal_stack(own);
@@ -104,7 +103,7 @@ static Thread *free_thread(void)
 
 /* Nobody will read these counts, but threads that shared counters would slow each other down. No
  * two live threads have one thread pointer, so the kernel need not be asked which have ended. */
-static void enter_sleeping_thread(void)
+static void attach_while_asleep(void)
 {
     enum {
         MOST_RECORDS = 1024
@@ -161,6 +160,17 @@ static Thread *take_thread(Thread *thread, Thread *previous, ThreadState state)
     return thread;
 }
 
+/* True if the thread has had these counters to itself since before the core woke. */
+static bool claim(Thread *thread)
+{
+    if (thread->tid || thread->is_incomplete || !thread->thread_pointer ||
+        thread->thread_pointer != __builtin_thread_pointer())
+        return false;
+    thread->occupants = 0;
+    occupy(thread, thread_id(), THREAD_UNWATCHED);
+    return true;
+}
+
 Thread *attach_thread(void)
 {
     Thread *thread = is_awake() ? known_thread() : NULL;
@@ -168,7 +178,9 @@ Thread *attach_thread(void)
         return thread;
     const SignalSet mask = lock_core();
     if (!is_awake())
-        enter_sleeping_thread();
+        attach_while_asleep();
+    else if (thread_in_use() && claim(thread_in_use()))
+        thread = thread_in_use();
     else if (!(thread = known_thread()) || thread->is_incomplete)
         thread = take_thread(free_thread(), thread, thread ? thread->state : THREAD_UNWATCHED);
     unlock_core(mask);

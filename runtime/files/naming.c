@@ -281,7 +281,7 @@ static bool is_live_file(struct stat status)
 }
 
 /* Returns an error number, or 0. */
-static int replace_live_file(bool is_snapshot)
+static int replace_live_file(bool keeps_live_file)
 {
     if (live.path[0] && !is_live_file(status_of(live.path, 0))) {
         /* It has been moved or removed, and its name may be another's by now. */
@@ -289,14 +289,14 @@ static int replace_live_file(bool is_snapshot)
         if (!live.is_aside)
             forget_profile_name();
     }
-    if (live.path[0] && is_snapshot && !live.is_aside) {
+    if (live.path[0] && keeps_live_file && !live.is_aside) {
         live.is_aside = true;
         /* With a link, the profile's name is never without a file. */
         if (KERNEL(linkat, AT_FDCWD, published, AT_FDCWD, name_aside(live.path), 0) != 0)
             KERNEL(renameat, AT_FDCWD, published, AT_FDCWD, live.path);
     }
     const int error = name_draft();
-    if (error || is_snapshot)
+    if (error || keeps_live_file)
         return error;
     if (live.path[0] && live.is_aside)
         KERNEL(unlinkat, AT_FDCWD, live.path, 0);
@@ -304,18 +304,28 @@ static int replace_live_file(bool is_snapshot)
     return 0;
 }
 
-bool publish_profile(bool is_snapshot)
+bool publish_profile(bool keeps_live_file)
 {
     flush(&profile);
     const int close_error = (int)-KERNEL(close, profile.file);
     int error = profile.error ? profile.error : close_error;
     if (draft[0] && !error)
-        error = replace_live_file(is_snapshot);
+        error = replace_live_file(keeps_live_file);
     if (draft[0] && error)
         KERNEL(unlinkat, AT_FDCWD, draft, 0);
     if (error)
         warn_once("cannot write the profile", settings.profile, error);
     return !error;
+}
+
+bool restore_live_file(void)
+{
+    if (!live.path[0] || !live.is_aside ||
+        KERNEL(renameat, AT_FDCWD, live.path, AT_FDCWD, published) != 0)
+        return false;
+    memcpy(live.path, published, sizeof live.path);
+    live.is_aside = false;
+    return true;
 }
 
 int open_live_draft(void)

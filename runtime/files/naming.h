@@ -18,8 +18,11 @@ int reopen_live_file(void);
 /* NULL if no profile is wanted, or, after a warning, if none can be written. */
 Output *open_profile(void);
 
-/* False after a warning. */
-bool publish_profile(bool is_snapshot);
+/* False after a warning. A live file that is kept goes on under a second name. */
+bool publish_profile(bool keeps_live_file);
+
+/* Gives such a file its first name back. False if there is none. */
+bool restore_live_file(void);
 
 /* A process image replaces its own earlier profile, as the counts include it. A child must not. */
 void forget_profile_name(void);

@@ -27,7 +27,8 @@ typedef struct {
 } Report;
 
 /* These belong to the holder of the lock. */
-static bool has_ended, has_replaced_live_file;
+static _Atomic int exiting_thread; /* 0 until an exit has been reported */
+static bool has_replaced_live_file;
 
 static bool allocate_workspace(Report *report)
 {
@@ -112,6 +113,15 @@ static void count_thread(Report *report, Thread *thread)
     }
 }
 
+static bool has_other_threads(void)
+{
+    const Thread *own = known_thread();
+    EACH_THREAD(thread)
+    if (thread != own && (thread->is_reserved || is_alive(thread)))
+        return true;
+    return false;
+}
+
 static void write_results(Report *report, const Ending *ending)
 {
     if (settings.wants_summary)
@@ -125,7 +135,10 @@ static void write_results(Report *report, const Ending *ending)
     if (report->profile) {
         write_profile_end(report->profile, &report->tally);
         const bool is_snapshot = ending->kind == ICC_ENDING_SNAPSHOT;
-        has_replaced_live_file = publish_profile(is_snapshot) && !is_snapshot;
+        /* If an exec fails, counters cannot be moved to a new file from under running threads. */
+        const bool goes_on =
+            is_snapshot || (ending->kind == ICC_ENDING_EXEC && has_other_threads());
+        has_replaced_live_file = publish_profile(goes_on) && !is_snapshot;
     }
     if (settings.wants_summary)
         write_summary(&report->tally, ending, last_function_label(&report->last_function));
@@ -142,15 +155,6 @@ static int64_t most_trips(void)
         MOST_PER_NANOSECOND = 16
     };
     return MOST_PER_NANOSECOND * (nanoseconds(CLOCK_PROCESS_CPUTIME_ID) + SECOND);
-}
-
-static bool has_other_threads(void)
-{
-    const Thread *own = known_thread();
-    EACH_THREAD(thread)
-    if (thread != own && (thread->is_reserved || is_alive(thread)))
-        return true;
-    return false;
 }
 
 static bool is_whole(void)
@@ -214,9 +218,15 @@ void report(Ending ending)
     if (is_fatal(&ending))
         is_in_a_hurry = true;
     const SignalSet mask = lock_core();
-    if (!has_ended)
+    if (!exiting_thread)
         on_own_stack(make_report, &ending);
-    has_ended |= ending.kind == ICC_ENDING_EXIT;
+    if (ending.kind == ICC_ENDING_EXIT && !exiting_thread) {
+        exiting_thread = thread_id();
+        /* A plain host's older exit handlers are still to run. */
+        EACH_MODULE(module)
+            if (module->state == MODULE_LOADED)
+                *module->image.thread_id_place = 0;
+    }
     /* Keeping the lock stops another thread from exiting first, with another status. */
     if (!is_fatal(&ending))
         unlock_core(mask);
@@ -227,24 +237,44 @@ void report_here(IccEnding kind, int code)
     report((Ending){kind, code & 0xff, 0, (uintptr_t)__builtin_frame_address(0)});
 }
 
+static void resume_counting(void)
+{
+    if (live_header() && has_replaced_live_file && !restore_live_file()) {
+        EACH_THREAD(thread)
+        forget_records(thread);
+        leave_live_file(has_other_threads());
+        go_live();
+    } else if (live_header()) {
+        live_header()->flags &= ~(uint32_t)(ICC_LIVE_ENDED | ICC_LIVE_WHOLE);
+    }
+    has_replaced_live_file = false;
+}
+
 void resume_after_exec(void)
 {
     if (!has_report_to_make())
         return;
     const SignalSet mask = lock_core();
-    if (live_header() && has_replaced_live_file && !has_ended) {
-        has_replaced_live_file = false;
-        EACH_THREAD(thread)
-        forget_records(thread);
-        leave_live_file(has_other_threads());
-        go_live();
-    } else if (live_header() && !has_ended) {
-        live_header()->flags &= ~(uint32_t)(ICC_LIVE_ENDED | ICC_LIVE_WHOLE);
-    }
+    if (!exiting_thread)
+        resume_counting();
+    unlock_core(mask);
+}
+
+void resume_after_exit(void)
+{
+    if (!exiting_thread || exiting_thread != thread_id())
+        return;
+    const SignalSet mask = lock_core();
+    exiting_thread = 0;
+    if (settings.wants_summary)
+        warn("the summary is inexact: an exit handler has since run counted code, in",
+             program_name(), 0);
+    resume_counting();
     unlock_core(mask);
 }
 
 void reset_report(void)
 {
-    has_ended = has_replaced_live_file = is_in_a_hurry = false;
+    exiting_thread = 0;
+    has_replaced_live_file = is_in_a_hurry = false;
 }

@@ -17,6 +17,9 @@ void report_here(IccEnding kind, int code);
 /* For an exec that was reported, and has failed. */
 void resume_after_exec(void);
 
+/* For counted code that is entered. If this thread's exit has been reported, takes that back. */
+void resume_after_exit(void);
+
 void reset_report(void);
 
 #endif

@@ -181,11 +181,23 @@ void settle_modules(void)
             retire(module);
 }
 
-void retire_unkept_modules(void)
+void retire_displaced_modules(const Image *image)
 {
     EACH_MODULE(module)
-        if (module->state == MODULE_CLOSING && !module->counts_at_close)
+        if (module->state == MODULE_CLOSING && !module->counts_at_close &&
+            image->counters < module->image.counters + module->image.counter_bytes &&
+            module->image.counters < image->counters + image->counter_bytes)
             retire(module);
+}
+
+/* A core that is asleep makes no system call for this. */
+static void clear_counts(uint64_t *counts, size_t size)
+{
+    if (is_awake())
+        clear_pages(counts, size);
+    for (size_t i = 0; i < size / sizeof *counts && !is_awake(); i++)
+        if (counts[i])
+            counts[i] = 0;
 }
 
 void clear_copies(bool all)
@@ -194,7 +206,7 @@ void clear_copies(bool all)
     for (CounterCopy *copy = thread->copies; copy; copy = copy->next) {
         const Module *module = copy->module;
         if (copy->live && (all || copy->is_shared) && (thread->distance || is_mapped(module)))
-            clear_pages(copy->live, module->image.counter_bytes);
+            clear_counts(copy->live, module->image.counter_bytes);
         if (module->counts_at_close && !thread->distance)
             memset(module->counts_at_close, 0, module->image.counter_bytes);
         copy->is_shared = false;

@@ -31,8 +31,9 @@ bool add_copies(const Module *module);
  * moves it on to MODULE_GONE. */
 void settle_modules(void);
 
-/* The same for those of which nothing was kept. Only the next loading shows that they are gone. */
-void retire_unkept_modules(void);
+/* The same for those of which nothing was kept. Only a loading in their place shows that they are
+ * gone. */
+void retire_displaced_modules(const Image *image);
 
 /* Zeroes the counts that lie in a live file, in memory of their own; or `all` counts. */
 void clear_copies(bool all);

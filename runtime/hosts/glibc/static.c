@@ -55,8 +55,9 @@ WRAP(pid_t, _Fork, (void))
 
 WRAP(int, __execve, (const char *path, char *const *arguments, char *const *environment))
 {
+    /* libc's would bring its public name along, before link-time code has asked for ours. */
     before_exec(AT_FDCWD, path);
-    return after_exec(__real___execve(path, arguments, environment));
+    return after_exec((int)libc_result(KERNEL(execve, path, arguments, environment)));
 }
 PUBLIC_AS(execve, __execve);
 

@@ -80,6 +80,8 @@ static void check_host(void)
         WITH_NAMESPACES = 2
     };
     check_threads();
+    if (find_library(loader, RELEASED_CORE))
+        mark_inexact(REASON_FOREIGN_PLAN);
     if (loader->r_version >= WITH_NAMESPACES)
         mark_inexact(REASON_SECOND_LIBC);
 }
@@ -109,7 +111,7 @@ bool start_dynamic(const DynamicHost *description)
      * checks. */
     const Hook *const lists[] = {ending_hooks, process_hooks, signal_hooks,
                                  own.is_plain ? NULL : thread_hooks, NULL};
-    if (!redirect(lists))
+    if (!redirect(lists, own.is_plain))
         mark_inexact(REASON_UNHOOKED_LIBC);
     /* The next library finds a plain host's core by its hook for _exit. */
     if (own.is_plain && symbol_address(&libc, "_exit") - libc.base < libc.code_end - libc.base)

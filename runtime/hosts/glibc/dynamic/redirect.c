@@ -9,7 +9,9 @@ enum {
 
 typedef struct {
     uintptr_t from[MOST_HOOKS], to[MOST_HOOKS];
+    const char *names[MOST_HOOKS];
     size_t count;
+    bool is_late;
     bool may_be_hooked[FILTER_SIZE];
     bool has_failed;
 
@@ -110,6 +112,36 @@ static void redirect_words(Work *work, uintptr_t table, size_t first, size_t byt
     }
 }
 
+static bool stands_before_libc(const Work *work, const Elf64_Dyn *entries)
+{
+    SymbolTable table;
+    bool has_name = false;
+    if (read_symbol_table(entries, work->object->dlpi_addr, &table))
+        for (size_t i = 0; i < work->count && !has_name; i++)
+            has_name = find_symbol(&table, work->names[i]) != NULL;
+    return has_name;
+}
+
+/* A sanitizer or a preloaded library keeps what dlsym() has told it in a variable. */
+static void redirect_variables(Work *work)
+{
+    enum {
+        LARGEST_SEARCH = 64 * 1024 * 1024
+    };
+    for (size_t i = 0; i < work->object->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &work->object->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W))
+            continue;
+        const uintptr_t start = work->object->dlpi_addr + segment->p_vaddr;
+        const uintptr_t end =
+            start + (segment->p_memsz < LARGEST_SEARCH ? segment->p_memsz : LARGEST_SEARCH);
+        for (uintptr_t *word = (uintptr_t *)((start + 7) & ~(uintptr_t)7);
+             (uintptr_t)(word + 1) <= end; word++)
+            if (*word && hook_for(work, *word))
+                store(work, word, hook_for(work, *word));
+    }
+}
+
 static int redirect_object(struct dl_phdr_info *object, size_t size, void *context)
 {
     (void)size;
@@ -124,6 +156,8 @@ static int redirect_object(struct dl_phdr_info *object, size_t size, void *conte
                        dynamic_value(entries, DT_RELACOUNT), dynamic_value(entries, DT_RELASZ));
         redirect_words(work, dynamic_address(entries, DT_JMPREL, base), 0,
                        dynamic_value(entries, DT_PLTRELSZ));
+        if (work->is_late && stands_before_libc(work, entries))
+            redirect_variables(work);
     }
     close_pages(work);
     return 0;
@@ -141,9 +175,9 @@ static int redirect_libc(struct dl_phdr_info *object, size_t size, void *context
     return 1;
 }
 
-bool redirect(const Hook *const *lists)
+bool redirect(const Hook *const *lists, bool is_late)
 {
-    Work work = {0};
+    Work work = {.is_late = is_late};
     for (; *lists; lists++)
         for (const Hook *hook = *lists; hook->name && work.count < MOST_HOOKS; hook++) {
             const uintptr_t address = symbol_address(&libc, hook->name);
@@ -151,6 +185,7 @@ bool redirect(const Hook *const *lists)
                 continue;
             memcpy(hook->real, &address, sizeof address);
             work.may_be_hooked[filter_index(address)] = true;
+            work.names[work.count] = hook->name;
             work.from[work.count] = address;
             work.to[work.count++] = (uintptr_t)hook->hook;
         }

@@ -40,7 +40,8 @@ typedef struct {
  * docs/runtime-footprint.md gives the reason for each. */
 extern const Hook ending_hooks[], process_hooks[], signal_hooks[], thread_hooks[];
 
-/* Takes lists, and NULL after the last. False if some call may still get past its hook. */
-bool redirect(const Hook *const *lists);
+/* Takes lists, and NULL after the last. `is_late` says that other code has run already. False if
+ * some call may still get past its hook. */
+bool redirect(const Hook *const *lists, bool is_late);
 
 #endif

@@ -10,6 +10,9 @@
 /* The signals for which siginterrupt() has turned restarting off. */
 static _Atomic SignalSet interrupting;
 
+/* Those for which that is known in a plain host, which may have told libc before the core came. */
+static _Atomic SignalSet settled;
+
 static SignalSet set_of(int number)
 {
     return number >= 1 && number <= LAST_SIGNAL ? signal_bit(number) : 0;
@@ -34,8 +37,16 @@ HOOK(int, sigaction, (int number, const struct sigaction *wanted, struct sigacti
 
 HOOK(sighandler_t, signal, (int number, sighandler_t handler))
 {
-    return replace_handler(number, handler, interrupting & set_of(number) ? 0 : SA_RESTART,
-                           set_of(number));
+    const SignalSet set = set_of(number);
+    struct sigaction old, chosen;
+    if (!host.is_plain || settled & set || hooked_sigaction(number, NULL, &old) != 0)
+        return replace_handler(number, handler, interrupting & set ? 0 : SA_RESTART, set);
+    if (real_signal(number, handler) == SIG_ERR || hooked_sigaction(number, NULL, &chosen) != 0)
+        return SIG_ERR;
+    interrupting |= chosen.sa_flags & SA_RESTART ? 0 : set;
+    settled |= set;
+    hooked_sigaction(number, &chosen, NULL);
+    return old.sa_handler;
 }
 
 HOOK(sighandler_t, sysv_signal, (int number, sighandler_t handler))
@@ -48,6 +59,7 @@ HOOK(int, siginterrupt, (int number, int interrupts))
     struct sigaction action;
     if (hooked_sigaction(number, NULL, &action) != 0)
         return -1;
+    settled |= set_of(number);
     if (interrupts) {
         interrupting |= set_of(number);
         action.sa_flags &= ~SA_RESTART;

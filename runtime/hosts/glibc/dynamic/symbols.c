@@ -24,23 +24,32 @@ uintptr_t dynamic_address(const Elf64_Dyn *entries, int64_t tag, uintptr_t base)
     return value && value < base ? base + value : value;
 }
 
-bool find_libc(const struct r_debug *loader, SymbolTable *libc)
+const struct link_map *find_library(const struct r_debug *loader, const char *soname)
 {
     for (const struct link_map *at = loader ? loader->r_map : NULL; at; at = at->l_next) {
-        const Elf64_Dyn *entries = at->l_ld;
-        const uintptr_t name = entries ? dynamic_value(entries, DT_SONAME) : 0, base = at->l_addr;
-        const char *names = name ? (const char *)dynamic_address(entries, DT_STRTAB, base) : NULL;
-        if (!names || strcmp(names + name, "libc.so.6") != 0)
-            continue;
-        *libc = (SymbolTable){base,
-                              (uintptr_t)entries,
-                              (Elf64_Sym *)dynamic_address(entries, DT_SYMTAB, base),
-                              names,
-                              (const uint16_t *)dynamic_address(entries, DT_VERSYM, base),
-                              (const uint32_t *)dynamic_address(entries, DT_GNU_HASH, base)};
-        return libc->hash != NULL;
+        const uintptr_t name = at->l_ld ? dynamic_value(at->l_ld, DT_SONAME) : 0;
+        if (name && strcmp((const char *)dynamic_address(at->l_ld, DT_STRTAB, at->l_addr) + name,
+                           soname) == 0)
+            return at;
     }
-    return false;
+    return NULL;
+}
+
+bool read_symbol_table(const Elf64_Dyn *entries, uintptr_t base, SymbolTable *table)
+{
+    *table = (SymbolTable){base,
+                           (uintptr_t)entries,
+                           (Elf64_Sym *)dynamic_address(entries, DT_SYMTAB, base),
+                           (const char *)dynamic_address(entries, DT_STRTAB, base),
+                           (const uint16_t *)dynamic_address(entries, DT_VERSYM, base),
+                           (const uint32_t *)dynamic_address(entries, DT_GNU_HASH, base)};
+    return table->hash != NULL;
+}
+
+bool find_libc(const struct r_debug *loader, SymbolTable *libc)
+{
+    const struct link_map *library = find_library(loader, "libc.so.6");
+    return library && read_symbol_table(library->l_ld, library->l_addr, libc);
 }
 
 static HashTable hash_table(const SymbolTable *table)
@@ -55,8 +64,9 @@ const Elf64_Sym *find_symbol(const SymbolTable *table, const char *name)
     uint32_t hash = 5381;
     for (const char *c = name; *c; c++)
         hash = hash * 33 + (unsigned char)*c;
-    for (uint32_t i = hashes.buckets[hash % hashes.bucket_count]; i >= hashes.first_symbol; i++) {
-        if ((hashes.chains[i] | 1) == (hash | 1) &&
+    for (uint32_t i = hashes.buckets[hash % hashes.bucket_count]; i && i >= hashes.first_symbol;
+         i++) {
+        if ((hashes.chains[i] | 1) == (hash | 1) && table->symbols[i].st_shndx != SHN_UNDEF &&
             !(table->versions && table->versions[i] & HIDDEN_VERSION) &&
             strcmp(table->names + table->symbols[i].st_name, name) == 0)
             return &table->symbols[i];

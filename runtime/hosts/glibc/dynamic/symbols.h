@@ -18,7 +18,14 @@ typedef struct {
     const uint32_t *hash;
 } SymbolTable;
 
+/* The core that a library of version 0.1.0 loads. */
+#define RELEASED_CORE "libicc-runtime.so"
+
+/* False if it has no DT_GNU_HASH. */
+bool read_symbol_table(const Elf64_Dyn *entries, uintptr_t base, SymbolTable *table);
+
 /* `loader` may be NULL. */
+const struct link_map *find_library(const struct r_debug *loader, const char *soname);
 bool find_libc(const struct r_debug *loader, SymbolTable *libc);
 
 /* Its default version, or NULL. */

@@ -55,6 +55,12 @@ static const Core *core_of_executable(void)
     return core_in_segments(header - segments->p_vaddr, segments, __getauxval(AT_PHNUM));
 }
 
+static const Core *core_at(uintptr_t base)
+{
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)base;
+    return core_in_segments(base, (const Elf64_Phdr *)(base + header->e_phoff), header->e_phnum);
+}
+
 /* The guest has hooked _exit, so libc's symbol for that leads into it. */
 static const Core *core_of_guest(void)
 {
@@ -65,8 +71,7 @@ static const Core *core_of_guest(void)
     page &= -(uintptr_t)PAGE_BYTES;
     while (memcmp((const void *)page, ELFMAG, SELFMAG) != 0)
         page -= PAGE_BYTES;
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)page;
-    return core_in_segments(page, (const Elf64_Phdr *)(page + header->e_phoff), header->e_phnum);
+    return core_at(page);
 }
 
 static const char *own_path(void)
@@ -82,6 +87,8 @@ static bool join_core(void)
 {
     const Core *found = core_of_executable();
     found = found ? found : core_of_guest();
+    const struct link_map *released = found ? NULL : find_library(&_r_debug, RELEASED_CORE);
+    found = released ? core_at(released->l_addr) : found;
     if (!found)
         return false;
     image = own_image();

@@ -5,7 +5,7 @@
 #define HOOK_FOR(name) PASTE(__icc_hook_, name)
 
         .text
-        .weak NAME
+        .globl NAME
         .type NAME, @function
 NAME:
         .cfi_startproc
