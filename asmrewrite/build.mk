@@ -1,4 +1,5 @@
-REWRITER := $(call objects,$(filter-out asmrewrite/main.c,$(wildcard asmrewrite/*.c asmrewrite/*/*.c)))
+REWRITER_SOURCES := $(wildcard asmrewrite/*.c asmrewrite/*/*.c asmrewrite/*/*/*.c)
+REWRITER := $(call objects,$(filter-out asmrewrite/main.c,$(REWRITER_SOURCES)))
 REWRITER_LIBS := -lZydis -ldw -lelf -liberty -lbsd
 
 all: $(BUILD)/bin/icc-asm

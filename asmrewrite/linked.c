@@ -2,7 +2,7 @@
  * but some add nops, or leave a TLS sequence as it is. */
 #include "asmrewrite/linked.h"
 
-#include "asmrewrite/target.h"
+#include "asmrewrite/target/target.h"
 #include "support/memory.h"
 
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* The passes, in order. */
-#include "asmrewrite/assembler.h"
-#include "asmrewrite/describe.h"
-#include "asmrewrite/expand.h"
-#include "asmrewrite/plain.h"
-#include "asmrewrite/quote.h"
+#include "asmrewrite/read/assembler.h"
+#include "asmrewrite/emit/describe.h"
+#include "asmrewrite/read/expand.h"
+#include "asmrewrite/read/plain.h"
+#include "asmrewrite/text/quote.h"
 
 #define LIBBSD_OPENBSD_VIS
 #include <bsd/vis.h>

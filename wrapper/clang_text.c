@@ -1,6 +1,6 @@
 #include "wrapper/clang_text.h"
 
-#include "asmrewrite/statements.h"
+#include "asmrewrite/text/statements.h"
 #include "support/memory.h"
 #include "wrapper/words.h"
 

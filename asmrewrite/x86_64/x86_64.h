@@ -1,7 +1,7 @@
 #ifndef ICC_ASMREWRITE_X86_64_H
 #define ICC_ASMREWRITE_X86_64_H
 
-#include "asmrewrite/target.h"
+#include "asmrewrite/target/target.h"
 
 #include <Zydis/Zydis.h>
 

@@ -2,7 +2,7 @@
  *
  * The input is a source, then optionally a byte 0xff, a byte of options, and one byte for each
  * decision that the assembler would have taken. */
-#include "asmrewrite/expand.h"
+#include "asmrewrite/read/expand.h"
 #include "tests/fuzz/leftovers.h"
 
 #include <assert.h>

@@ -1,0 +1,138 @@
+/* Ties decoded instructions to each other: where branches go, and which neighbours must stay
+ * together. */
+#include "asmrewrite/model/program.h"
+
+#include <elf.h>
+
+uint32_t instruction_over(const Program *program, Place place)
+{
+    if (place.section == NO_INDEX)
+        return NO_INDEX;
+    const Section *section = &program->sections.at[place.section];
+    const Instruction *all = program->instructions.at;
+    if (place.offset >= section->code.length)
+        return NO_INDEX;
+    uint32_t at = section->instruction_index[place.offset / STRETCH];
+    while (at < section->instruction_end && all[at].offset + all[at].facts.length <= place.offset)
+        at++;
+    return at < section->instruction_end && all[at].offset <= place.offset ? at : NO_INDEX;
+}
+
+uint32_t instruction_at(const Program *program, Place place)
+{
+    const uint32_t index = instruction_over(program, place);
+    return index != NO_INDEX && program->instructions.at[index].offset == place.offset ? index
+                                                                                       : NO_INDEX;
+}
+
+bool is_function_symbol(const Symbol *symbol)
+{
+    return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
+}
+
+Destination destination_of(const Program *program, const Instruction *instruction)
+{
+    const Place place = place_of(program, instruction);
+    const uint32_t end = place.offset + instruction->facts.length;
+    const Relocation *relocation = relocation_in(program, place, instruction->facts.length);
+    if (!relocation)
+        return (Destination){{place.section, end + (uint32_t)instruction->facts.displacement},
+                             NO_INDEX};
+    const Symbol *symbol = &program->symbols.at[relocation->symbol];
+    if (relocation->kind != RELOCATION_RELATIVE || symbol->type == STT_GNU_IFUNC)
+        return (Destination){{NO_INDEX, 0}, relocation->symbol};
+    const uint32_t offset =
+        symbol->offset + (uint32_t)relocation->addend + (end - relocation->offset);
+    const bool is_certain = symbol->section != NO_INDEX && !symbol->is_global;
+    return (Destination){{symbol->section, offset}, is_certain ? NO_INDEX : relocation->symbol};
+}
+
+const Piece *label_named_by(const Program *program, const Instruction *branch)
+{
+    const Piece *piece = &program->pieces.at[branch->last_piece];
+    if (piece->kind != PIECE_INSTRUCTION || piece->reference_count != 1 || piece->mentions_dot)
+        return NULL;
+    const Reference *reference = &program->references.at[piece->first_reference];
+    return reference->has_offset ? NULL : &program->pieces.at[reference->label];
+}
+
+static bool same_place(Place a, Place b)
+{
+    return a.section == b.section && a.offset == b.offset;
+}
+
+static void link_branch(Program *program, Instruction *branch)
+{
+    const Destination destination = destination_of(program, branch);
+    branch->callee = destination.symbol;
+    if (destination.symbol != NO_INDEX)
+        return;
+    const Piece *label = label_named_by(program, branch);
+    branch->needs_new_target = !label || !same_place(place_of_piece(label), destination.place);
+    branch->target = instruction_at(program, destination.place);
+    if (branch->target == NO_INDEX)
+        return;
+    Instruction *target = &program->instructions.at[branch->target];
+    target->is_targeted = true;
+    target->is_called |= is_call(branch);
+    target->is_jumped_to |= !is_call(branch);
+    branch->glued_after |= is_call(branch) && target == branch + 1 && !branch->facts.displacement;
+}
+
+/* The linker knows a TLS sequence by its bytes, from the relocation up to the call. */
+static void glue_tls_sequence(const Target *target, Instruction *first, RelocationKind kind)
+{
+    int length = 1;
+    while (length < LONGEST_TLS_SEQUENCE && first[length - 1].falls && !is_call(&first[length - 1]))
+        length++;
+    if (!is_call(&first[length - 1]))
+        return;
+    for (int i = 1; i < length; i++) {
+        first[i - 1].glued_after = first[i].glued = true;
+        const int offset = target->relaxed_offset(kind, length, i);
+        first[i].shared_only = offset < 0;
+        if (offset >= 0)
+            first[i].shift = (int8_t)(offset - (int)(first[i].offset - first->offset));
+    }
+}
+
+static void link_relocations(Program *program, uint32_t section)
+{
+    VEC_EACH(relocation, program->sections.at[section].relocations) {
+        if (relocation->kind == RELOCATION_OTHER || relocation->kind == RELOCATION_RELATIVE)
+            continue;
+        const uint32_t index = instruction_over(program, (Place){section, relocation->offset});
+        if (index == NO_INDEX)
+            continue;
+        Instruction *instruction = &program->instructions.at[index];
+        if (relocation->kind != RELOCATION_GOT)
+            glue_tls_sequence(program->target, instruction, relocation->kind);
+        else if (instruction->facts.control != CONTROL_NONE)
+            instruction->callee = relocation->symbol;
+    }
+}
+
+static void link_instruction(Program *program, Instruction *instruction)
+{
+    /* `longjmp` comes back to a call by an indirect jump, which must land on the mark. */
+    instruction->glued |= instruction->facts.is_landing_mark;
+    instruction->glued_after |=
+        is_call(instruction) && instruction->falls && instruction[1].facts.is_landing_mark;
+    if (is_direct(instruction)) {
+        link_branch(program, instruction);
+        return;
+    }
+    const Piece *piece = &program->pieces.at[instruction->last_piece];
+    if (instruction->facts.is_relative && !piece->reference_count && instruction->handwritten &&
+        instruction->falls &&
+        same_place(destination_of(program, instruction).place, place_of(program, instruction + 1)))
+        instruction->glued_after = instruction[1].address_taken = true;
+}
+
+void link_instructions(Program *program)
+{
+    VEC_EACH(instruction, program->instructions)
+        link_instruction(program, instruction);
+    for (uint32_t i = 0; i < program->sections.count; i++)
+        link_relocations(program, i);
+}

@@ -1,0 +1,169 @@
+/* Finds small loops that need no counter, because one of their registers already counts. If only
+ * one instruction in the loop changes the register, by a constant, then the register's value on the
+ * way out, less its value on the way in, is that constant times the instruction's count. */
+#include "asmrewrite/graph/graph.h"
+#include "asmrewrite/model/program.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_LOOP = 48, /* instructions; in a longer one a counter hardly shows */
+    LONGEST_STEP = 1 << 16,
+};
+
+typedef struct {
+    Program *program;
+    Neighbours members;      /* by loop header */
+    Neighbours predecessors; /* by block */
+} Finder;
+
+static bool is_plain_block(const Program *program, const Block *block)
+{
+    const Control control = last_of(program, block)->facts.control;
+    return !block->is_entry && !block->is_gated && !first_of(program, block)->is_called &&
+           !(program->job->modes.call_graph && starts_function(program, block)) &&
+           (control == CONTROL_NONE || control == CONTROL_BRANCH || control == CONTROL_JUMP);
+}
+
+/* The registers that just one of the loop's instructions writes; none if the loop will not do. */
+static RegisterSet written_once(const Finder *finder, uint32_t header)
+{
+    const Program *program = finder->program;
+    RegisterSet written = 0, again = 0;
+    uint32_t length = 0;
+    EACH_NEIGHBOUR(member, finder->members, header) {
+        const Block *block = &program->blocks.at[*member];
+        length += block->instruction_end - block->first_instruction;
+        if (length > LONGEST_LOOP || !is_plain_block(program, block))
+            return 0;
+        for (const Instruction *at = first_of(program, block); at <= last_of(program, block);
+             at++) {
+            if (at->handwritten || at->glued)
+                return 0;
+            again |= written & at->facts.writes;
+            written |= at->facts.writes;
+        }
+    }
+    return written & ~again;
+}
+
+/* The constant must be the same once the code has moved and been linked. */
+static bool is_step(const Program *program, const Instruction *instruction)
+{
+    return instruction->facts.step && abs(instruction->facts.step) <= LONGEST_STEP &&
+           instruction->open_after && !program->pieces.at[instruction->piece].reference_count &&
+           !relocation_in(program, place_of(program, instruction), instruction->facts.length);
+}
+
+/* The instruction that steps such a register most often, or NO_INDEX. A running total is cheaper
+ * with a power of two. */
+static uint32_t find_step(const Finder *finder, uint32_t header, RegisterSet candidates)
+{
+    const Program *program = finder->program;
+    uint32_t best = NO_INDEX;
+    float frequency = program->blocks.at[header].frequency / 2;
+    EACH_NEIGHBOUR(member, finder->members, header) {
+        const Block *block = &program->blocks.at[*member];
+        for (uint32_t i = block->first_instruction; i < block->instruction_end; i++) {
+            const Instruction *at = &program->instructions.at[i];
+            const bool is_better =
+                block->frequency > frequency ||
+                (best != NO_INDEX && program->instructions.at[best].block == *member &&
+                 keeps_total(program) && !steps_by_power_of_two(&program->instructions.at[best]));
+            if (is_better && (at->facts.result & candidates) && is_step(program, at)) {
+                best = i;
+                frequency = block->frequency;
+            }
+        }
+    }
+    return best;
+}
+
+/* Whether a register can be added to a counter on the way from one block to the next. */
+static bool has_room_between(const Program *program, const Block *from, uint32_t to)
+{
+    if (to == NO_INDEX)
+        return false;
+    const Instruction *last = last_of(program, from);
+    const Block *next = &program->blocks.at[to];
+    return last->open_before && last->open_after && !last->glued_after && !last->handwritten &&
+           unit_of(program, from) == unit_of(program, next) &&
+           !(first_of(program, next)->live & program->target->flags);
+}
+
+static bool has_room_at_borders(const Finder *finder, uint32_t header)
+{
+    const Program *program = finder->program;
+    const Block *blocks = program->blocks.at;
+    EACH_NEIGHBOUR(member, finder->members, header) {
+        const Block *block = &blocks[*member];
+        const Control control = last_of(program, block)->facts.control;
+        const bool next_is_outside = block->next == NO_INDEX || blocks[block->next].loop != header;
+        const bool taken_is_outside =
+            block->taken == NO_INDEX || blocks[block->taken].loop != header;
+        if ((control != CONTROL_JUMP && next_is_outside &&
+             !has_room_between(program, block, block->next)) ||
+            (control != CONTROL_NONE && taken_is_outside &&
+             !has_room_between(program, block, block->taken)))
+            return false;
+        EACH_NEIGHBOUR(from, finder->predecessors, *member)
+            if (blocks[*from].loop != header && !has_room_between(program, &blocks[*from], *member))
+                return false;
+    }
+    return true;
+}
+
+/* A thread that is killed loses the trips since it entered, which here would be all of them. */
+static bool is_endless(const Finder *finder, uint32_t header)
+{
+    const Block *blocks = finder->program->blocks.at;
+    EACH_NEIGHBOUR(member, finder->members, header) {
+        const uint32_t ways[] = {blocks[*member].next, blocks[*member].taken};
+        for (size_t i = 0; i < COUNT_OF(ways); i++)
+            if (ways[i] != NO_INDEX && blocks[ways[i]].loop != header)
+                return false;
+    }
+    return true;
+}
+
+static void try_loop(const Finder *finder, uint32_t header)
+{
+    Program *program = finder->program;
+    const RegisterSet candidates = written_once(finder, header);
+    const uint32_t step = candidates ? find_step(finder, header, candidates) : NO_INDEX;
+    if (step == NO_INDEX || is_endless(finder, header) || !has_room_at_borders(finder, header))
+        return;
+    EACH_NEIGHBOUR(member, finder->members, header)
+        program->blocks.at[*member].step = step;
+}
+
+IccInduction stride_of(const Program *program, uint32_t step)
+{
+    const Instruction *instruction = &program->instructions.at[step];
+    const Block *block = &program->blocks.at[instruction->block];
+    IccInduction stride = {block->counter, block->entry, instruction->facts.step,
+                           .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
+    if (block->pays_late)
+        stride.weight = unit_of(program, block)->weights[block->counter];
+    /* The mark is seen to be passed up to two trips late. */
+    if (stride.weight && program->job->modes.budget)
+        stride.lead = (ICC_LARGEST_INSTALMENT / stride.weight - 2) * stride.step;
+    return stride;
+}
+
+void find_strides(Program *program)
+{
+    if (program->job->modes.every_block)
+        return;
+    const uint32_t count = program->blocks.count;
+    Links members = {0};
+    for (uint32_t i = 0; i < count; i++)
+        if (program->blocks.at[i].loop != NO_INDEX)
+            VEC_PUSH(members, (Link){program->blocks.at[i].loop, i});
+    const Finder finder = {program, successors_in(&members, count), program->predecessors};
+    for (uint32_t i = 0; i < count; i++)
+        if (program->blocks.at[i].loop == i)
+            try_loop(&finder, i);
+    neighbours_free(&finder.members);
+    free(members.at);
+}
