@@ -1,8 +1,9 @@
-/* A linker may rewrite any instruction that has a relocation. Most keep to what the plans expect,
+/* Holds a linked file's code against what its plans say of it.
+ *
+ * A linker may rewrite any instruction that has a relocation. Most keep to what the plans expect,
  * but some add nops, or leave a TLS sequence as it is. */
-#include "asmrewrite/linked.h"
-
-#include "asmrewrite/target/target.h"
+#include "asmrewrite/rewrite.h"
+#include "asmrewrite/x86_64/x86_64.h"
 #include "support/memory.h"
 
 #include <fcntl.h>
@@ -25,7 +26,7 @@ typedef struct {
     const IccPlan *plan;
     const IccInstruction *instructions;
     const IccRelocation *relocation, *relocations_end;
-    uint32_t region, next_span;
+    uint32_t section, next_range;
     uint32_t checked_end; /* an instruction */
     uint32_t instruction; /* the last one that was looked for */
     uint64_t address;     /* of that one */
@@ -44,22 +45,22 @@ static Text code_at(const Linked *linked, uint64_t address, uint32_t size)
 static uint64_t address_of(Walk *walk, uint32_t instruction)
 {
     const IccPlan *plan = walk->plan;
-    const IccRange *spans = icc_plan_table(plan, plan->ranges);
+    const IccRange *ranges = icc_plan_table(plan, plan->ranges);
     const uint32_t *offsets = icc_plan_table(plan, plan->range_offsets);
-    const IccCodeSection *regions = icc_plan_table(plan, plan->sections);
-    for (; walk->next_span < plan->ranges.count; walk->next_span++) {
-        const uint32_t first = spans[walk->next_span].instruction & ~ICC_RANGE_ORIGINAL;
-        if (!(spans[walk->next_span].instruction & ICC_RANGE_ORIGINAL))
+    const IccCodeSection *sections = icc_plan_table(plan, plan->sections);
+    for (; walk->next_range < plan->ranges.count; walk->next_range++) {
+        const uint32_t first = ranges[walk->next_range].instruction & ~ICC_RANGE_ORIGINAL;
+        if (!(ranges[walk->next_range].instruction & ICC_RANGE_ORIGINAL))
             continue;
         if (first > instruction)
             break;
-        while (walk->next_span - regions[walk->region].first_range >=
-               regions[walk->region].range_count)
-            walk->region++;
+        while (walk->next_range - sections[walk->section].first_range >=
+               sections[walk->section].range_count)
+            walk->section++;
         walk->instruction = first;
-        walk->address = icc_resolve(&regions[walk->region].start) -
+        walk->address = icc_resolve(&sections[walk->section].start) -
                         (uintptr_t)walk->linked->plans.at + walk->linked->plans_address +
-                        offsets[walk->next_span];
+                        offsets[walk->next_range];
     }
     while (walk->instruction < instruction)
         walk->address += walk->instructions[walk->instruction++].length;

@@ -2,29 +2,7 @@
 #ifndef ICC_ASMREWRITE_REWRITE_H
 #define ICC_ASMREWRITE_REWRITE_H
 
-#include "support/command.h"
-#include "support/text.h"
-
-#define MAX_ASSEMBLY_SIZE ((size_t)1 << 30)
-
-typedef struct {
-    bool every_block, call_graph, budget;
-} Modes;
-
-typedef struct {
-    /* The assembler and its options. "-o OUTPUT INPUT" is added to run it. */
-    Command assembler;
-    bool assembler_is_llvm; /* clang -cc1as, not GNU as */
-
-    Text source;
-    const char *name; /* for messages and the profile; a leading .file or line marker overrides */
-    /* The source came straight from a compiler, so the ABI holds outside its inline assembly. */
-    bool from_compiler;
-    bool position_independent; /* compiled with -fPIC or -fpic: meant for a shared library */
-    Modes modes;
-    /* What the plain build makes, or empty. A function that differs from it is left uncounted. */
-    Buffer plain_object;
-} RewriteJob;
+#include "asmrewrite/job.h"
 
 typedef enum {
     REWRITE_DONE,
@@ -37,7 +15,7 @@ typedef enum {
 
 typedef struct {
     RewriteStatus status;
-    struct Program *program; /* the instrumented source, if `assembly` does not hold the result */
+    const struct Instrumented *instrumented; /* null if `assembly` holds the result */
     Buffer assembly;
     const char *failure; /* why it failed */
     Buffer warnings;     /* a line for each function left uncounted, for standard error */
@@ -51,5 +29,10 @@ bool write_rewritten(const Rewritten *rewritten, FILE *file);
 
 /* The source as it is, with a note that makes every result of the program inexact. */
 Rewritten mark_uncounted(const RewriteJob *job, const char *reason);
+
+/* After a link: the name of a function in which the linker has made more or fewer instructions of
+ * some than the plans expect, in a new string. Null if there is none, or if the file has no plans
+ * to read. */
+char *function_changed_by_linker(const char *path, bool is_executable);
 
 #endif

@@ -1,6 +1,5 @@
 #include "wrapper/link.h"
 
-#include "asmrewrite/linked.h"
 #include "asmrewrite/rewrite.h"
 #include "support/files.h"
 #include "wrapper/plugin/lto_proxy.h"

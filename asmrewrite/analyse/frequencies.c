@@ -1,7 +1,7 @@
-/* Guesses how often each block runs for one call of its function (Wu and Larus, 1994). A bad
- * guess costs time, never exactness. */
+#include "asmrewrite/analyse/frequencies.h"
+
+#include "asmrewrite/flow/direct_calls.h"
 #include "asmrewrite/graph/loops.h"
-#include "asmrewrite/model/program.h"
 
 #include <stdlib.h>
 
@@ -13,13 +13,14 @@ static const float RARELY = 1.0F / 1024, LOOP_EXIT = 0.1F, FORWARD_TAKEN = 0.4F,
 
 /* The nodes are the blocks, then a junction for each function's indirect jumps, then a root. */
 typedef struct {
-    Program *program;
+    const Program *program;
+    Estimate *estimates;
     uint32_t root;
     Neighbours successors;
     Loops loops;
     float *flow, *repeat; /* by node; `repeat` is the share of a header's flow that comes back */
     bool *is_cold;
-} Estimate;
+} Estimator;
 
 static bool never_returns(const Program *program, const Instruction *call)
 {
@@ -76,104 +77,106 @@ static Links find_links(const Program *program, uint32_t root)
     return links;
 }
 
-static void find_cold_blocks(const Estimate *estimate)
+static void find_cold_blocks(const Estimator *estimator)
 {
-    const Program *program = estimate->program;
-    VEC_EACH(node, estimate->loops.postorder) {
+    const Program *program = estimator->program;
+    VEC_EACH(node, estimator->loops.postorder) {
         if (*node >= program->blocks.count)
             continue;
         const Block *block = &program->blocks.at[*node];
         bool leads_to_cold =
-            estimate->successors.first[*node] < estimate->successors.first[*node + 1];
-        EACH_NEIGHBOUR(successor, estimate->successors, *node)
-            leads_to_cold &= estimate->is_cold[*successor];
-        estimate->is_cold[*node] = leads_to_cold || is_dead_end(program, block) ||
-                                   program->functions.at[block->function].is_cold_part;
+            estimator->successors.first[*node] < estimator->successors.first[*node + 1];
+        EACH_NEIGHBOUR(successor, estimator->successors, *node)
+            leads_to_cold &= estimator->is_cold[*successor];
+        estimator->is_cold[*node] = leads_to_cold || is_dead_end(program, block) ||
+                                    program->functions.at[block->function].is_cold_part;
     }
 }
 
-static bool leaves_loop(const Estimate *estimate, uint32_t from, uint32_t to)
+static bool leaves_loop(const Estimator *estimator, uint32_t from, uint32_t to)
 {
-    const LoopNode *nodes = estimate->loops.nodes;
+    const LoopNode *nodes = estimator->loops.nodes;
     if (to == NO_INDEX)
         return nodes[from].depth;
-    const bool enters_loop = nodes[to].is_header && !is_back_edge(&estimate->loops, from, to);
+    const bool enters_loop = nodes[to].is_header && !is_back_edge(&estimator->loops, from, to);
     return nodes[to].depth - enters_loop < nodes[from].depth;
 }
 
-static float taken_share(const Estimate *estimate, uint32_t index)
+static float taken_share(const Estimator *estimator, uint32_t index)
 {
-    const Block *block = &estimate->program->blocks.at[index];
-    const Control control = last_of(estimate->program, block)->facts.control;
+    const Block *block = &estimator->program->blocks.at[index];
+    const Control control = last_of(estimator->program, block)->facts.control;
     if (control != CONTROL_BRANCH)
         return control == CONTROL_JUMP || control == CONTROL_INDIRECT_JUMP ? 1 : 0;
-    const bool taken_is_cold = block->taken != NO_INDEX && estimate->is_cold[block->taken];
-    const bool next_is_cold = block->next == NO_INDEX || estimate->is_cold[block->next];
+    const bool taken_is_cold = block->taken != NO_INDEX && estimator->is_cold[block->taken];
+    const bool next_is_cold = block->next == NO_INDEX || estimator->is_cold[block->next];
     if (taken_is_cold != next_is_cold)
         return taken_is_cold ? RARELY : 1 - RARELY;
-    const bool taken_leaves = leaves_loop(estimate, index, block->taken);
-    if (taken_leaves != leaves_loop(estimate, index, block->next))
+    const bool taken_leaves = leaves_loop(estimator, index, block->taken);
+    if (taken_leaves != leaves_loop(estimator, index, block->next))
         return taken_leaves ? LOOP_EXIT : 1 - LOOP_EXIT;
     return FORWARD_TAKEN;
 }
 
-static float share_of(const Estimate *estimate, uint32_t from, uint32_t to)
+static float share_of(const Estimator *estimator, uint32_t from, uint32_t to)
 {
-    const Program *program = estimate->program;
-    const uint32_t ways = estimate->successors.first[from + 1] - estimate->successors.first[from];
+    const Program *program = estimator->program;
+    const uint32_t ways = estimator->successors.first[from + 1] - estimator->successors.first[from];
     if (from >= program->blocks.count)
-        return from == estimate->root ? 1 : 1 / (float)ways;
+        return from == estimator->root ? 1 : 1 / (float)ways;
     const Block *block = &program->blocks.at[from];
     if (block->next == block->taken)
         return 1 / (float)ways;
-    return to == block->next ? 1 - block->taken_share : block->taken_share;
+    const float taken = estimator->estimates[from].taken_share;
+    return to == block->next ? 1 - taken : taken;
 }
 
 /* Sends one unit of flow round each loop at `depth`; at depth 0, into each function. */
-static void spread_flow(const Estimate *estimate, uint32_t depth)
+static void spread_flow(const Estimator *estimator, uint32_t depth)
 {
-    const Loops *loops = &estimate->loops;
-    memset(estimate->flow, 0, (estimate->root + 1) * sizeof *estimate->flow);
+    const Loops *loops = &estimator->loops;
+    memset(estimator->flow, 0, (estimator->root + 1) * sizeof *estimator->flow);
     for (uint32_t i = loops->postorder.count; i-- > 0;) {
         const uint32_t index = loops->postorder.at[i];
         const LoopNode *node = &loops->nodes[index];
-        float *flow = &estimate->flow[index];
+        float *flow = &estimator->flow[index];
         if (node->depth < depth)
             continue;
-        if (index == estimate->root || (node->is_header && node->depth == depth))
+        if (index == estimator->root || (node->is_header && node->depth == depth))
             *flow = 1;
         else
             *flow /=
-                1 - (estimate->repeat[index] < MAX_REPEAT ? estimate->repeat[index] : MAX_REPEAT);
-        EACH_NEIGHBOUR(to, estimate->successors, index) {
-            const float passed = *flow * share_of(estimate, index, *to);
+                1 - (estimator->repeat[index] < MAX_REPEAT ? estimator->repeat[index] : MAX_REPEAT);
+        EACH_NEIGHBOUR(to, estimator->successors, index) {
+            const float passed = *flow * share_of(estimator, index, *to);
             if (!is_back_edge(loops, index, *to))
-                estimate->flow[*to] += passed;
+                estimator->flow[*to] += passed;
             else if (loops->nodes[*to].depth == depth)
-                estimate->repeat[*to] += passed;
+                estimator->repeat[*to] += passed;
         }
     }
 }
 
-static void note_innermost_loops(const Estimate *estimate)
+static void note_innermost_loops(const Estimator *estimator)
 {
-    const Program *program = estimate->program;
-    const LoopNode *nodes = estimate->loops.nodes;
-    bool *is_outer = NEW(bool, estimate->root + 1);
-    for (uint32_t i = 0; i < estimate->root; i++)
+    const Program *program = estimator->program;
+    const LoopNode *nodes = estimator->loops.nodes;
+    bool *is_outer = NEW(bool, estimator->root + 1);
+    for (uint32_t i = 0; i < estimator->root; i++)
         if (nodes[i].header != NO_INDEX && (nodes[i].is_header || i >= program->blocks.count))
             is_outer[nodes[i].header] = true;
     for (uint32_t i = 0; i < program->blocks.count; i++) {
         const uint32_t header = nodes[i].is_header ? i : nodes[i].header;
-        if (header < program->blocks.count && !is_outer[header] && !estimate->is_cold[header])
-            program->blocks.at[i].loop = header;
+        const bool is_innermost =
+            header < program->blocks.count && !is_outer[header] && !estimator->is_cold[header];
+        estimator->estimates[i].loop = is_innermost ? header : NO_INDEX;
     }
     free(is_outer);
 }
 
 /* A function that shares a graph with its callers runs as often as they call it. A few rounds
  * carry that down a few levels, and keep recursion finite. */
-static void scale_by_calls(Program *program)
+static void scale_by_calls(const Program *program, Estimate *estimates)
 {
     enum {
         ROUNDS = 3
@@ -186,50 +189,54 @@ static void scale_by_calls(Program *program)
             const Function *callee = direct_callee(program, last_of(program, block));
             const float scale = calls && calls[block->function] > 0 ? calls[block->function] : 1;
             if (callee)
-                next[callee - program->functions.at] += block->frequency * scale;
+                next[callee - program->functions.at] +=
+                    estimates[index_of_block(program, block)].frequency * scale;
         }
         free(calls);
         calls = next;
     }
     VEC_EACH(block, program->blocks)
         if (calls[block->function] > 0)
-            block->frequency *= calls[block->function];
+            estimates[index_of_block(program, block)].frequency *= calls[block->function];
     free(calls);
 }
 
-void estimate_frequencies(Program *program)
+const Estimate *estimate_frequencies(const Program *program)
 {
+    Estimate *estimates = NEW(Estimate, program->blocks.count);
     const uint32_t root = program->blocks.count + program->functions.count;
     const Links links = find_links(program, root);
-    Estimate estimate = {program,
-                         root,
-                         successors_in(&links, root + 1),
-                         .flow = NEW(float, root + 1),
-                         .repeat = NEW(float, root + 1),
-                         .is_cold = NEW(bool, root + 1)};
-    estimate.loops = find_loops(&links, &estimate.successors, root + 1, root);
-    find_cold_blocks(&estimate);
+    Estimator estimator = {program,
+                           estimates,
+                           root,
+                           successors_in(&links, root + 1),
+                           .flow = NEW(float, root + 1),
+                           .repeat = NEW(float, root + 1),
+                           .is_cold = NEW(bool, root + 1)};
+    estimator.loops = find_loops(&links, &estimator.successors, root + 1, root);
+    find_cold_blocks(&estimator);
     for (uint32_t i = 0; i < program->blocks.count; i++)
-        program->blocks.at[i].taken_share = taken_share(&estimate, i);
+        estimates[i].taken_share = taken_share(&estimator, i);
     uint32_t deepest = 0;
     for (uint32_t i = 0; i < root; i++)
-        deepest = estimate.loops.nodes[i].depth > deepest ? estimate.loops.nodes[i].depth : deepest;
+        deepest =
+            estimator.loops.nodes[i].depth > deepest ? estimator.loops.nodes[i].depth : deepest;
     for (uint32_t depth = (deepest < MAX_DEPTH ? deepest : MAX_DEPTH) + 1; depth-- > 0;)
-        spread_flow(&estimate, depth);
+        spread_flow(&estimator, depth);
     for (uint32_t i = 0; i < program->blocks.count; i++) {
-        Block *block = &program->blocks.at[i];
-        block->frequency = estimate.flow[i] + RARELY * RARELY;
-        if (is_dead_end(program, block))
-            block->taken_share = 1;
+        estimates[i].frequency = estimator.flow[i] + RARELY * RARELY;
+        if (is_dead_end(program, &program->blocks.at[i]))
+            estimates[i].taken_share = 1;
     }
 
-    note_innermost_loops(&estimate);
-    scale_by_calls(program);
+    note_innermost_loops(&estimator);
+    scale_by_calls(program, estimates);
 
     free(links.at);
-    free(estimate.flow);
-    free(estimate.repeat);
-    free(estimate.is_cold);
-    loops_free(&estimate.loops);
-    neighbours_free(&estimate.successors);
+    free(estimator.flow);
+    free(estimator.repeat);
+    free(estimator.is_cold);
+    loops_free(&estimator.loops);
+    neighbours_free(&estimator.successors);
+    return estimates;
 }

@@ -1,14 +1,10 @@
-/* Finds which registers and flags are live before each instruction. Compiled code passes no flags
- * across a call or return, but any register: gcc's -fipa-ra and other conventions see to that.
- * Hand-written code may pass anything. */
-#include "asmrewrite/graph/graph.h"
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/analyse/liveness.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    Program *program;
-
+    const Program *program;
+    RegisterSet *live;
     Indexes work;
     bool *is_waiting;
     /* Live at some label that an indirect jump could reach: by function, and in any cold part. */
@@ -21,9 +17,11 @@ static RegisterSet live_outside(const Program *program, const Instruction *instr
     return instruction->handwritten ? target->everything : target->everything & ~target->flags;
 }
 
-static RegisterSet live_at(const Program *program, const Instruction *instruction)
+static RegisterSet live_at(const Solver *solver, uint32_t instruction)
 {
-    return instruction->block == NO_INDEX ? program->target->everything : instruction->live;
+    const Program *program = solver->program;
+    return program->instructions.at[instruction].block == NO_INDEX ? program->target->everything
+                                                                   : solver->live[instruction];
 }
 
 static RegisterSet live_after(const Solver *solver, const Block *block)
@@ -31,10 +29,8 @@ static RegisterSet live_after(const Solver *solver, const Block *block)
     const Program *program = solver->program;
     const Instruction *last = last_of(program, block);
     const RegisterSet outside = live_outside(program, last);
-    const RegisterSet next = last->falls ? live_at(program, last + 1) : outside;
-    const RegisterSet taken = last->target == NO_INDEX
-                                  ? outside
-                                  : live_at(program, &program->instructions.at[last->target]);
+    const RegisterSet next = last->falls ? live_at(solver, block->instruction_end) : outside;
+    const RegisterSet taken = last->target == NO_INDEX ? outside : live_at(solver, last->target);
     switch ((Control)last->facts.control) {
     case CONTROL_NONE:
         return next;
@@ -61,12 +57,12 @@ static void revisit(Solver *solver, uint32_t block)
 static void visit(Solver *solver, uint32_t index)
 {
     const Block *block = &solver->program->blocks.at[index];
-    const RegisterSet before = first_of(solver->program, block)->live;
+    const RegisterSet before = solver->live[block->first_instruction];
     RegisterSet live = live_after(solver, block);
     for (uint32_t i = block->instruction_end; i-- > block->first_instruction;) {
-        Instruction *instruction = &solver->program->instructions.at[i];
+        const Instruction *instruction = &solver->program->instructions.at[i];
         live = (live & ~instruction->facts.kills) | instruction->facts.reads;
-        instruction->live = live;
+        solver->live[i] = live;
     }
     if (live != before)
         EACH_NEIGHBOUR(predecessor, solver->program->predecessors, index)
@@ -81,7 +77,7 @@ static bool gather_labels(Solver *solver)
     VEC_EACH(block, program->blocks) {
         const Function *function = &program->functions.at[block->function];
         const Instruction *first = first_of(program, block);
-        const RegisterSet flags = first->live & program->target->flags;
+        const RegisterSet flags = solver->live[block->first_instruction] & program->target->flags;
         if (!first->address_taken || !(flags & ~solver->at_labels[block->function]) ||
             (block->first_instruction == function->first_instruction && !function->is_cold_part))
             continue;
@@ -93,10 +89,11 @@ static bool gather_labels(Solver *solver)
     return changed;
 }
 
-void find_liveness(Program *program)
+const RegisterSet *find_liveness(const Program *program)
 {
     const uint32_t count = program->blocks.count;
-    Solver solver = {program, .is_waiting = NEW(bool, count),
+    Solver solver = {program, NEW(RegisterSet, program->instructions.count),
+                     .is_waiting = NEW(bool, count),
                      .at_labels = NEW(RegisterSet, program->functions.count)};
     do {
         for (uint32_t i = 0; i < count; i++)
@@ -111,4 +108,5 @@ void find_liveness(Program *program)
     free(solver.work.at);
     free(solver.is_waiting);
     free(solver.at_labels);
+    return solver.live;
 }

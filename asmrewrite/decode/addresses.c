@@ -1,8 +1,4 @@
-/* Finds the instructions whose address the program can get hold of. The twin's symbols, relocations
- * and operands show them however a name is spelt. The text adds what the assembler folds away. */
-#include "asmrewrite/model/program.h"
-
-#include <elf.h>
+#include "asmrewrite/decode/addresses.h"
 
 static Instruction *take_address(Program *program, Place place, bool may_be_compared)
 {
@@ -57,7 +53,7 @@ static bool has_label(const Program *program, const Instruction *instruction)
 
 /* Only a label moves with its instruction. `may_be_offset` if the text explains the place as some
  * distance from a label, which hazards.c judges. */
-static void reach(Program *program, Place place, bool may_be_offset)
+static void reach(Program *program, Hazards *hazards, Place place, bool may_be_offset)
 {
     const uint32_t index = instruction_at(program, place);
     if (index == NO_INDEX || program->instructions.at[index].address_taken)
@@ -66,10 +62,11 @@ static void reach(Program *program, Place place, bool may_be_offset)
     if (!place.offset || has_label(program, instruction))
         take_address(program, place, true);
     else if (!may_be_offset && instruction->handwritten)
-        add_hazard(program, place, "an address in its code is given as a number");
+        add_hazard(hazards, place, "an address in its code is given as a number");
 }
 
-static void follow_relocation(Program *program, const Relocation *relocation, bool may_be_offset)
+static void follow_relocation(Program *program, Hazards *hazards, const Relocation *relocation,
+                              bool may_be_offset)
 {
     const Symbol *symbol = &program->symbols.at[relocation->symbol];
     const int64_t offset =
@@ -82,37 +79,37 @@ static void follow_relocation(Program *program, const Relocation *relocation, bo
         if (!named || named->offset != offset)
             return;
     }
-    reach(program, (Place){symbol->section, (uint32_t)offset}, may_be_offset);
+    reach(program, hazards, (Place){symbol->section, (uint32_t)offset}, may_be_offset);
 }
 
-static void follow_code_relocations(Program *program, uint32_t section)
+static void follow_code_relocations(Program *program, Hazards *hazards, uint32_t section)
 {
     VEC_EACH(relocation, program->sections.at[section].relocations) {
         const uint32_t index = instruction_over(program, (Place){section, relocation->offset});
         const Instruction *user = index == NO_INDEX ? NULL : &program->instructions.at[index];
         if (!user || !user->facts.is_relative || relocation->kind != RELOCATION_RELATIVE)
-            follow_relocation(program, relocation,
+            follow_relocation(program, hazards, relocation,
                               user && program->pieces.at[user->last_piece].reference_count);
     }
 }
 
-static void follow_twin(Program *program)
+static void follow_twin(Program *program, Hazards *hazards)
 {
     VEC_EACH(symbol, program->symbols)
         if (symbol->is_global || symbol->type == STT_GNU_IFUNC)
             take_address(program, (Place){symbol->section, symbol->offset}, true);
     VEC_EACH(relocation, program->data_relocations)
-        follow_relocation(program, relocation, false);
+        follow_relocation(program, hazards, relocation, false);
     for (uint32_t i = 0; i < program->sections.count; i++)
-        follow_code_relocations(program, i);
+        follow_code_relocations(program, hazards, i);
     VEC_EACH(user, program->instructions)
         if (user->facts.is_relative && !is_direct(user))
-            reach(program, destination_of(program, user).place,
+            reach(program, hazards, destination_of(program, user).place,
                   program->pieces.at[user->last_piece].reference_count);
 }
 
-void find_taken_addresses(Program *program)
+void find_taken_addresses(Program *program, Hazards *hazards)
 {
     follow_text(program);
-    follow_twin(program);
+    follow_twin(program, hazards);
 }

@@ -1,60 +1,4 @@
-/* Ties decoded instructions to each other: where branches go, and which neighbours must stay
- * together. */
-#include "asmrewrite/model/program.h"
-
-#include <elf.h>
-
-uint32_t instruction_over(const Program *program, Place place)
-{
-    if (place.section == NO_INDEX)
-        return NO_INDEX;
-    const Section *section = &program->sections.at[place.section];
-    const Instruction *all = program->instructions.at;
-    if (place.offset >= section->code.length)
-        return NO_INDEX;
-    uint32_t at = section->instruction_index[place.offset / STRETCH];
-    while (at < section->instruction_end && all[at].offset + all[at].facts.length <= place.offset)
-        at++;
-    return at < section->instruction_end && all[at].offset <= place.offset ? at : NO_INDEX;
-}
-
-uint32_t instruction_at(const Program *program, Place place)
-{
-    const uint32_t index = instruction_over(program, place);
-    return index != NO_INDEX && program->instructions.at[index].offset == place.offset ? index
-                                                                                       : NO_INDEX;
-}
-
-bool is_function_symbol(const Symbol *symbol)
-{
-    return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
-}
-
-Destination destination_of(const Program *program, const Instruction *instruction)
-{
-    const Place place = place_of(program, instruction);
-    const uint32_t end = place.offset + instruction->facts.length;
-    const Relocation *relocation = relocation_in(program, place, instruction->facts.length);
-    if (!relocation)
-        return (Destination){{place.section, end + (uint32_t)instruction->facts.displacement},
-                             NO_INDEX};
-    const Symbol *symbol = &program->symbols.at[relocation->symbol];
-    if (relocation->kind != RELOCATION_RELATIVE || symbol->type == STT_GNU_IFUNC)
-        return (Destination){{NO_INDEX, 0}, relocation->symbol};
-    const uint32_t offset =
-        symbol->offset + (uint32_t)relocation->addend + (end - relocation->offset);
-    const bool is_certain = symbol->section != NO_INDEX && !symbol->is_global;
-    return (Destination){{symbol->section, offset}, is_certain ? NO_INDEX : relocation->symbol};
-}
-
-const Piece *label_named_by(const Program *program, const Instruction *branch)
-{
-    const Piece *piece = &program->pieces.at[branch->last_piece];
-    if (piece->kind != PIECE_INSTRUCTION || piece->reference_count != 1 || piece->mentions_dot)
-        return NULL;
-    const Reference *reference = &program->references.at[piece->first_reference];
-    return reference->has_offset ? NULL : &program->pieces.at[reference->label];
-}
+#include "asmrewrite/decode/branches.h"
 
 static bool same_place(Place a, Place b)
 {
@@ -129,7 +73,7 @@ static void link_instruction(Program *program, Instruction *instruction)
         instruction->glued_after = instruction[1].address_taken = true;
 }
 
-void link_instructions(Program *program)
+void link_branches(Program *program)
 {
     VEC_EACH(instruction, program->instructions)
         link_instruction(program, instruction);

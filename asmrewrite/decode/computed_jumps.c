@@ -1,8 +1,5 @@
-/* Finds hand-written code that is reached by a computed address, wherever the computing is done:
- * a jump into an unrolled loop, or a row of handlers at a fixed stride. */
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/decode/computed_jumps.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 static const char reason[] = "it is entered by a computed address";
@@ -16,7 +13,7 @@ static bool has_alignment_before(const Program *program, const Instruction *inst
 }
 
 /* Nobody aligns dead code, or writes it again and again. */
-static void check_nameless_code(Program *program, const bool *is_named)
+static void check_nameless_code(const Program *program, Hazards *hazards, const bool *is_named)
 {
     uint32_t stretches = 0;
     for (uint32_t i = 1; i < program->instructions.count; i++) {
@@ -30,7 +27,7 @@ static void check_nameless_code(Program *program, const bool *is_named)
             instruction->offset <= previous->offset)
             continue;
         if (has_alignment_before(program, instruction) || ++stretches > 1)
-            add_stride_hazard(program, place_of(program, previous), reason);
+            add_row_hazard(hazards, place_of(program, previous), reason);
     }
 }
 
@@ -54,7 +51,7 @@ static bool jumps_to_a_sum(const Program *program, const Instruction *jump)
 }
 
 /* Without a table of label differences, the other term of the sum can only be a size. */
-static void check_sums(Program *program, const bool *is_mentioned)
+static void check_sums(const Program *program, Hazards *hazards, const bool *is_mentioned)
 {
     VEC_EACH(reference, program->references)
         if (reference->is_difference && !reference->in_exception_table)
@@ -65,7 +62,7 @@ static void check_sums(Program *program, const bool *is_mentioned)
     for (uint32_t i = 0; i < program->instructions.count && has_sum; i++) {
         const Instruction *instruction = &program->instructions.at[i];
         if (is_mentioned[i] && instruction->handwritten)
-            add_stride_hazard(program, place_of(program, instruction), reason);
+            add_row_hazard(hazards, place_of(program, instruction), reason);
     }
 }
 
@@ -76,7 +73,7 @@ static void note(const Program *program, bool *flags, Place place)
         flags[index] = true;
 }
 
-void find_computed_jumps(Program *program)
+void find_computed_jumps(const Program *program, Hazards *hazards)
 {
     bool has_handwritten = false;
     VEC_EACH(instruction, program->instructions)
@@ -91,8 +88,8 @@ void find_computed_jumps(Program *program)
     VEC_EACH(piece, program->pieces)
         if (piece->address_is_used)
             note(program, is_mentioned, place_of_piece(piece));
-    check_nameless_code(program, is_named);
-    check_sums(program, is_mentioned);
+    check_nameless_code(program, hazards, is_named);
+    check_sums(program, hazards, is_mentioned);
     free(is_named);
     free(is_mentioned);
 }

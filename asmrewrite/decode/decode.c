@@ -1,8 +1,5 @@
-/* Tells code from data in the twin's sections, and decodes the code. A statement written as an
- * instruction is code. Padding and data are code only where control can reach them. */
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/decode/decode.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 /* What is known of each byte of a section. */
@@ -25,13 +22,14 @@ typedef struct {
 
 typedef struct {
     Program *program;
+    Hazards *hazards;
     Remembered *cache;
-    uint8_t **marks;  /* by section */
-    uint32_t section; /* being swept */
-    uint32_t offset;  /* of the first byte not yet swept */
-    bool falls;       /* control can arrive here from the last instruction */
-    bool doubtful;    /* but only if a call, system call or interrupt comes back */
-    bool labelled;    /* something names a place since the last instruction */
+    uint8_t **marks;   /* by section */
+    uint32_t section;  /* being swept */
+    uint32_t offset;   /* of the first byte not yet swept */
+    bool falls;        /* control can arrive here from the last instruction */
+    bool needs_return; /* but only if a call, system call or interrupt comes back */
+    bool labelled;     /* something names a place since the last instruction */
     bool after_gap;
     bool in_function; /* as far as a compiler's directives tell */
 } Sweep;
@@ -143,11 +141,11 @@ static void add_instruction(Sweep *sweep, uint32_t position, Facts facts)
         instruction.glued_after = use != RETURN_ADDRESS_IGNORED;
         const Piece *next = piece_at(sweep, position + 1);
         if (use == RETURN_ADDRESS_CHANGED && next && next->kind == PIECE_INSTRUCTION)
-            add_hazard(program, place_of(program, &instruction),
+            add_hazard(sweep->hazards, place_of(program, &instruction),
                        "a function that it calls changes its return address");
     }
     if (!instruction.is_padding) {
-        sweep->doubtful =
+        sweep->needs_return =
             is_call(&instruction) || facts.control == CONTROL_SYSCALL || facts.is_interrupt;
         sweep->labelled = instruction.glued_after;
     }
@@ -284,7 +282,7 @@ static bool is_named_code(const Sweep *sweep, uint32_t position)
     if (reading.last.control == CONTROL_RETURN ||
         (next && next->kind == PIECE_INSTRUCTION && !piece->reference_count &&
          !is_marked(sweep, next->offset, HAS_SYMBOL)))
-        add_hazard(sweep->program, place_of_piece(piece),
+        add_hazard(sweep->hazards, place_of_piece(piece),
                    "it holds bytes that could be code or data; .type would tell");
     return false;
 }
@@ -292,10 +290,10 @@ static bool is_named_code(const Sweep *sweep, uint32_t position)
 /* Data may follow a call that never comes back to it, or the second of two opposite branches. */
 static bool falls_into_data(const Sweep *sweep, uint32_t position)
 {
-    if (!sweep->falls || (sweep->doubtful && sweep->labelled))
+    if (!sweep->falls || (sweep->needs_return && sweep->labelled))
         return false;
     const bool may_be_dead_end =
-        sweep->doubtful ||
+        sweep->needs_return ||
         (sweep->labelled && VEC_LAST(sweep->program->instructions).facts.control == CONTROL_BRANCH);
     return !may_be_dead_end || !piece_at(sweep, position)->handwritten ||
            read_as_code(sweep, position).is_plausible;
@@ -324,7 +322,7 @@ static bool may_run_unknown(const Sweep *sweep, uint32_t position, bool reached)
     const Piece *piece = piece_at(sweep, position);
     if (piece->kind != PIECE_DATA)
         return piece->kind == PIECE_INSTRUCTION;
-    if (!sweep->falls || !sweep->doubtful)
+    if (!sweep->falls || !sweep->needs_return)
         return reached;
     const Piece *next = piece_at(sweep, end_of_data(sweep, position, UINT32_MAX));
     if (piece->is_string || VEC_LAST(sweep->program->instructions).glued_after || !next ||
@@ -350,7 +348,7 @@ static void sweep_piece(Sweep *sweep, uint32_t position)
         if (reached && decode_one(sweep, position))
             continue;
         if (may_run_unknown(sweep, position, reached))
-            add_hazard(sweep->program, (Place){sweep->section, sweep->offset},
+            add_hazard(sweep->hazards, (Place){sweep->section, sweep->offset},
                        "it runs bytes that are not a known instruction");
         stop_falling(sweep);
         sweep->after_gap = true;
@@ -375,10 +373,11 @@ static void index_instructions(const Program *program, Section *section)
 static void sweep_sections(const Sweep *shared)
 {
     Program *program = shared->program;
-    program->instructions.count = program->hazards.count = 0;
+    program->instructions.count = shared->hazards->count = 0;
     for (uint32_t i = 0; i < program->sections.count; i++) {
         Section *section = &program->sections.at[i];
-        Sweep sweep = {program, shared->cache, shared->marks, i, .after_gap = true};
+        Sweep sweep = {program, shared->hazards,  shared->cache, shared->marks,
+                       i,       .after_gap = true};
         section->first_instruction = program->instructions.count;
         for (uint32_t position = 0; position < section->pieces.count; position++)
             sweep_piece(&sweep, position);
@@ -388,8 +387,8 @@ static void sweep_sections(const Sweep *shared)
     }
 }
 
-/* Tools patch the nops at a function's start, and debuggers look for its frame there. A call graph
- * needs the stack pointer as the caller left it. */
+/* Tools patch the nops at a function's start, and debuggers look for its frame there. Code for each
+ * call needs the stack pointer as the caller left it. */
 static void glue_prologues(const Sweep *sweep)
 {
     bool leading = false;
@@ -397,7 +396,7 @@ static void glue_prologues(const Sweep *sweep)
         leading |= *mark_at(sweep, place_of(sweep->program, instruction)) & FUNCTION_START;
         leading &= !instruction->handwritten && !instruction->is_padding &&
                    (instruction->facts.is_nop || instruction->facts.is_landing_mark ||
-                    (instruction->facts.sets_up_frame && !sweep->program->job->modes.call_graph));
+                    (instruction->facts.sets_up_frame && !sweep->program->room.at_function_starts));
         instruction->glued |= leading;
     }
 }
@@ -415,9 +414,9 @@ static bool has_undecoded_target(const Sweep *sweep)
     return false;
 }
 
-void decode(Program *program)
+void decode(Program *program, Hazards *hazards)
 {
-    const Sweep sweep = {program, NEW(Remembered, 1U << CACHE_BITS),
+    const Sweep sweep = {program, hazards, NEW(Remembered, 1U << CACHE_BITS),
                          .marks = NEW(uint8_t *, program->sections.count)};
     for (uint32_t i = 0; i < program->sections.count; i++)
         sweep.marks[i] = NEW(uint8_t, program->sections.at[i].code.length);

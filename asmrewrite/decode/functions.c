@@ -1,7 +1,5 @@
-/* Divides each section into functions, and leaves those with a hazard uncounted. */
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/decode/functions.h"
 
-#include <elf.h>
 #include <stdlib.h>
 
 typedef VEC(const Symbol *) Starts;
@@ -118,24 +116,24 @@ static Function *function_over(const Program *program, Place place)
     return &program->functions.at[low];
 }
 
-/* A computed address may pass on to the functions that follow at a fixed stride. */
+/* A computed address may pass on to the functions that follow at a fixed spacing. */
 static void leave_row_uncounted(const Program *program, Function *first, const char *reason)
 {
     const Function *end = program->functions.at + program->sections.at[first->section].function_end;
-    uint32_t stride = 0, offset = first->offset;
-    first->may_stride = true;
+    uint32_t spacing = 0, offset = first->offset;
+    first->is_in_row = true;
     for (Function *next = first + 1; next < end; next++) {
         if (!next->has_symbol)
             continue;
         const Instruction *start = &program->instructions.at[next->first_instruction];
-        const bool keeps_stride = stride ? next->offset - offset == stride
-                                         : start->follows_gap || next->size == next[-1].size;
-        if (!keeps_stride || !start->handwritten || start->is_called || next->may_stride)
+        const bool keeps_spacing = spacing ? next->offset - offset == spacing
+                                           : start->follows_gap || next->size == next[-1].size;
+        if (!keeps_spacing || !start->handwritten || start->is_called || next->is_in_row)
             return;
-        stride = next->offset - offset;
+        spacing = next->offset - offset;
         offset = next->offset;
         next->uncounted = reason;
-        next->may_stride = true;
+        next->is_in_row = true;
     }
 }
 
@@ -147,7 +145,7 @@ static bool jumps_out_by_distance(const Program *program, const Instruction *bra
            function_over(program, destination_of(program, branch).place) != function;
 }
 
-void find_functions(Program *program)
+void find_functions(Program *program, const Hazards *hazards)
 {
     const Starts starts = find_starts(program);
     uint32_t next = 0;
@@ -163,9 +161,9 @@ void find_functions(Program *program)
     }
     free(starts.at);
 
-    VEC_EACH(hazard, program->hazards) {
+    VEC_EACH(hazard, *hazards) {
         Function *function = function_over(program, hazard->place);
-        if (hazard->may_stride && !function->may_stride)
+        if (hazard->starts_row && !function->is_in_row)
             leave_row_uncounted(program, function, hazard->reason);
         function->uncounted = function->uncounted ? function->uncounted : hazard->reason;
     }

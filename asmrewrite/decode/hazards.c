@@ -1,29 +1,30 @@
-/* Finds code that depends on its own layout, so that adding anything to it could break it. */
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/decode/hazards.h"
+
+#include "asmrewrite/decode/computed_jumps.h"
 
 static const char computes_address[] = "it computes an address from a label in its code";
 
-static void check_branch(Program *program, const Instruction *branch)
+static void check_branch(const Program *program, Hazards *hazards, const Instruction *branch)
 {
     const Place place = place_of(program, branch);
     const Destination destination = destination_of(program, branch);
     if (branch->callee != NO_INDEX) {
         const Symbol *callee = &program->symbols.at[branch->callee];
         if (text_starts(text_of(callee->name), "__morestack"))
-            add_hazard(program, place, "it is built with -fsplit-stack");
+            add_hazard(hazards, place, "it is built with -fsplit-stack");
         if (destination.place.section != NO_INDEX && destination.place.offset != callee->offset)
-            add_hazard(program, (Place){callee->section, callee->offset}, computes_address);
+            add_hazard(hazards, (Place){callee->section, callee->offset}, computes_address);
         return;
     }
     if (branch->target == NO_INDEX) {
         /* A compiler may branch to the very end of a function, for a case that cannot happen. */
         if (!branch->handwritten && !branch->needs_new_target)
             return;
-        add_hazard(program, place, "it jumps to where no instruction starts");
-        add_hazard(program, destination.place, "a jump leads to where no instruction starts");
+        add_hazard(hazards, place, "it jumps to where no instruction starts");
+        add_hazard(hazards, destination.place, "a jump leads to where no instruction starts");
     } else if ((branch->needs_new_target || branch->facts.is_short_branch) &&
                !(branch->open_before && branch->open_after)) {
-        add_hazard(program, place, "a jump in it shares a statement with other code");
+        add_hazard(hazards, place, "a jump in it shares a statement with other code");
     }
 }
 
@@ -47,22 +48,22 @@ static bool does_arithmetic_on_result(const Instruction *instruction)
     return false;
 }
 
-static void check_operand(Program *program, const Instruction *instruction)
+static void check_operand(const Program *program, Hazards *hazards, const Instruction *instruction)
 {
     const Piece *piece = &program->pieces.at[instruction->last_piece];
     const Place place = place_of(program, instruction);
     if (piece->mentions_dot)
-        add_hazard(program, place, "it computes an address from its own");
+        add_hazard(hazards, place, "it computes an address from its own");
     if (!instruction->facts.is_relative)
         return;
     const Destination destination = destination_of(program, instruction);
     if (instruction->facts.accesses_memory &&
         instruction_over(program, destination.place) != NO_INDEX)
-        add_hazard(program, destination.place, "its instructions are read or written as data");
+        add_hazard(hazards, destination.place, "its instructions are read or written as data");
     const bool is_bare_distance =
         !piece->reference_count && !relocation_in(program, place, instruction->facts.length);
     if (is_bare_distance && (!instruction->glued_after || does_arithmetic_on_result(instruction)))
-        add_hazard(program, place, "it computes an address from its own");
+        add_hazard(hazards, place, "it computes an address from its own");
 }
 
 /* The kernel sends a thread there from anywhere in a restartable sequence, with no signal. */
@@ -75,21 +76,22 @@ static bool is_restart_handler(const Program *program, const Instruction *instru
            !memcmp(code.at + instruction->offset - sizeof signature, &signature, sizeof signature);
 }
 
-static void check_instruction(Program *program, const Instruction *instruction, bool is_first)
+static void check_instruction(const Program *program, Hazards *hazards,
+                              const Instruction *instruction, bool is_first)
 {
     if (is_direct(instruction))
-        check_branch(program, instruction);
+        check_branch(program, hazards, instruction);
     else if (instruction->handwritten || instruction->facts.accesses_memory)
-        check_operand(program, instruction);
+        check_operand(program, hazards, instruction);
     if (instruction->facts.computes_in_stack_pointer && instruction->handwritten)
-        add_hazard(program, place_of(program, instruction),
+        add_hazard(hazards, place_of(program, instruction),
                    "it uses the stack pointer for arithmetic");
     if (is_restart_handler(program, instruction))
-        add_hazard(program, place_of(program, instruction), "it has a restartable sequence");
+        add_hazard(hazards, place_of(program, instruction), "it has a restartable sequence");
     const bool is_cut = is_first || starts_block(instruction, instruction - 1) ||
                         instruction->facts.control == CONTROL_SYSCALL;
     if (is_cut && !instruction->open_before)
-        add_hazard(program, place_of(program, instruction),
+        add_hazard(hazards, place_of(program, instruction),
                    "control enters or leaves in the middle of a statement");
 }
 
@@ -110,7 +112,7 @@ static bool has_room_to_grow(Text statement, uint32_t distance)
 {
     enum {
         MAX_GROWTH = 64
-    }; /* a gate and a counter for each one-byte instruction */
+    }; /* an entry check and a counter for each one-byte instruction */
     static const char *const halves[] = {".short", ".value", ".word", ".hword", ".2byte"};
     const Text directive = take_name(&statement);
     for (size_t i = 0; i < COUNT_OF(halves); i++)
@@ -136,8 +138,8 @@ static bool follows_own_start(const Program *program, const Reference *subtrahen
 }
 
 /* A difference of labels grows with the code between them. That is right for a table of targets,
- * and wrong for a size or a stride. Compilers use neither of those. */
-static void check_difference(Program *program, const Expression *expression,
+ * and wrong for a size or a spacing. Compilers use neither of those. */
+static void check_difference(const Program *program, Hazards *hazards, const Expression *expression,
                              const Reference *subtrahend)
 {
     static const char as_number[] = "the size of its code is used as a number";
@@ -145,7 +147,7 @@ static void check_difference(Program *program, const Expression *expression,
     const Place start = place_named(program, subtrahend);
     if (subtrahend == expression->first) {
         if (statement->origin.handwritten && expression->user && expression->user->mentions_dot)
-            add_hazard(program, start, as_number);
+            add_hazard(hazards, start, as_number);
         return;
     }
     const Place end = place_named(program, subtrahend - 1);
@@ -161,8 +163,8 @@ static void check_difference(Program *program, const Expression *expression,
         reason = "it has a table of label differences whose entries are too narrow to grow";
     if (!reason)
         return;
-    add_hazard(program, start, reason);
-    add_hazard(program, (Place){end.section, end.offset - is_forward}, reason);
+    add_hazard(hazards, start, reason);
+    add_hazard(hazards, (Place){end.section, end.offset - is_forward}, reason);
 }
 
 /* A table's base is added to its entries, which move with the code. */
@@ -176,7 +178,7 @@ static bool is_used_in_arithmetic(const Expression *expression, const Piece *lab
            does_arithmetic_on_result(instruction);
 }
 
-static void check_expression(Program *program, const Expression *expression)
+static void check_expression(const Program *program, Hazards *hazards, const Expression *expression)
 {
     if (expression->instruction && is_direct(expression->instruction))
         return;
@@ -186,15 +188,15 @@ static void check_expression(Program *program, const Expression *expression)
         if (instruction_over(program, place) == NO_INDEX)
             continue;
         if (instruction_at(program, place) == NO_INDEX)
-            add_hazard(program, place, "a label lies inside one of its instructions");
+            add_hazard(hazards, place, "a label lies inside one of its instructions");
         else if (reference->has_offset || is_used_in_arithmetic(expression, label))
-            add_stride_hazard(program, place, computes_address);
+            add_row_hazard(hazards, place, computes_address);
         else if (reference->is_subtracted && !reference->in_exception_table)
-            check_difference(program, expression, reference);
+            check_difference(program, hazards, expression, reference);
     }
 }
 
-static void check_references(Program *program)
+static void check_references(const Program *program, Hazards *hazards)
 {
     const Piece *piece = program->pieces.at, *const pieces_end = piece + program->pieces.count;
     const Reference *const end = program->references.at + program->references.count;
@@ -211,12 +213,12 @@ static void check_references(Program *program)
                 piece->size ? instruction_over(program, place_of_piece(piece)) : NO_INDEX;
             at.instruction = index == NO_INDEX ? NULL : &program->instructions.at[index];
         }
-        check_expression(program, &at);
+        check_expression(program, hazards, &at);
     }
 }
 
 /* Code between the linker's __start_ and __stop_ symbols is often copied elsewhere to run. */
-static void check_section_bounds(Program *program)
+static void check_section_bounds(const Program *program, Hazards *hazards)
 {
     Names bounded = {0};
     VEC_EACH(symbol, program->symbols)
@@ -226,22 +228,22 @@ static void check_section_bounds(Program *program)
         if (names_find(&bounded, text_of(section->name)) == NO_INDEX)
             continue;
         for (uint32_t i = section->first_instruction; i < section->instruction_end; i++)
-            add_hazard(program, place_of(program, &program->instructions.at[i]),
+            add_hazard(hazards, place_of(program, &program->instructions.at[i]),
                        "the program uses the bounds of its section, perhaps to copy it");
     }
     names_free(&bounded);
 }
 
-bool find_hazards(Program *program)
+bool find_hazards(const Program *program, Hazards *hazards)
 {
-    check_section_bounds(program);
-    find_computed_jumps(program);
+    check_section_bounds(program, hazards);
+    find_computed_jumps(program, hazards);
     VEC_EACH(instruction, program->instructions) {
         if (instruction->facts.uses_counter_base)
-            return fail(program, "it uses %gs, which counted code needs for itself");
-        check_instruction(program, instruction, instruction == program->instructions.at);
+            return false;
+        check_instruction(program, hazards, instruction, instruction == program->instructions.at);
     }
     if (program->references.count)
-        check_references(program);
+        check_references(program, hazards);
     return true;
 }

@@ -1,9 +1,4 @@
-/* Keeps true what a program can learn by comparing a label with an address from the machine: a
- * return address, or where a signal found it. Labels at one address stay together anyway, since
- * code is added only before them all or after them all. */
-#include "asmrewrite/model/program.h"
-
-#include <elf.h>
+#include "asmrewrite/decode/pins.h"
 
 static const char would_part[] = "it has a label that added code would part from its instruction";
 
@@ -67,13 +62,13 @@ static bool may_signal(const Facts *facts)
 }
 
 /* Whether a counter or hook has to come between the instruction and its label. Control may come to
- * the label unseen, and leave by the instruction. A call graph's hook needs the stack pointer as
- * the caller left it, and must stay out of a loop. */
+ * the label unseen, and leave by the instruction. Code at a function's start needs the stack
+ * pointer as the caller left it, and must stay out of a loop. */
 static bool needs_code_first(const Program *program, const Instruction *instruction, bool is_entry)
 {
     const Facts *facts = &instruction->facts;
     return is_call(instruction) || facts->control == CONTROL_SYSCALL || instruction->glued_after ||
-           (is_entry && program->job->modes.call_graph &&
+           (is_entry && program->room.at_function_starts &&
             (instruction->is_jumped_to || facts->moves_stack));
 }
 
@@ -100,14 +95,13 @@ static bool is_destination(const Program *program, const Instruction *instructio
 static const char *pin_label(const Program *program, Instruction *instruction, bool is_entry,
                              bool has_other_use)
 {
-    enum {
-        JUMP_LENGTH = 5
-    };
+
     const Facts *facts = &instruction->facts;
     if (!has_handwritten_label(program, instruction) &&
         (is_entry || facts->control != CONTROL_TRAP))
         return NULL;
-    if (facts->is_nop && facts->length >= JUMP_LENGTH && !instruction->is_padding && !has_other_use)
+    if (facts->is_nop && facts->length >= program->target->jump_size && !instruction->is_padding &&
+        !has_other_use)
         return "it has a nop that the program may patch";
     const bool uses_stack = facts->control == CONTROL_NONE && facts->accesses_memory && !is_entry;
     if (!may_signal(facts) && !reveals_its_end(instruction) && !uses_stack)
@@ -136,7 +130,7 @@ static void pin_starts(Program *program, Function *function)
     if (function->uncounted || function->first_instruction == function->instruction_end)
         return;
     const bool dispatches = function->is_cold_part || has_indirect_jump(program, function);
-    if (program->job->modes.call_graph && !dispatches && may_skip_entry(program, function))
+    if (program->room.at_function_starts && !dispatches && may_skip_entry(program, function))
         function->uncounted = would_part;
     for (uint32_t i = function->first_instruction; i < function->instruction_end; i++) {
         Instruction *instruction = &program->instructions.at[i];

@@ -1,51 +1,41 @@
-/* The pieces that added code is made of: bumps, calls of hooks, and stubs. */
 #include "asmrewrite/edit/builder.h"
 
-Site site_at_cursor(Builder *builder, RegisterSet live)
+Site open_site(Builder *builder, RegisterSet live)
 {
     const Program *program = builder->program;
     const Frame *frame = &program->frames.all.at[builder->editor.frame];
-    return (Site){edit_notes(&builder->editor), live,
+    builder->sequence.length = builder->sequence_added = 0;
+    return (Site){&builder->sequence, live,
                   .frame_follows_stack = frame->base == builder->target->stack_register,
                   .keep_flags = program->job->modes.every_block,
                   .is_irregular = program->pieces.at[builder->editor.cursor.piece].handwritten};
 }
 
-void add_bump(Builder *builder, const char *word, int32_t amount, RegisterSet live, Span after,
-              IccPending lag)
+static void add_sequence_up_to(Builder *builder, size_t end)
 {
-    Editor *editor = &builder->editor;
-    const Site site = site_at_cursor(builder, live);
-    edit_code(editor);
-    builder->target->begin_bump(&site, word, amount);
-    editor->lag = lag;
-    start_span(editor, after);
-    const size_t length = site.out->length;
-    builder->target->end_bump(&site);
-    if (site.out->length != length)
-        edit_code(editor);
+    if (end > builder->sequence_added)
+        buffer_add(edit_code(&builder->editor), builder->sequence.at + builder->sequence_added,
+                   end - builder->sequence_added);
+    builder->sequence_added = end;
 }
 
-void add_hook(Builder *builder, HookCall call)
+void take_effect(Builder *builder, Effect effect, Range after)
 {
-    Editor *editor = &builder->editor;
-    if (call.hook == HOOK_INSTALMENT) {
-        pay_instalment(builder, call.live, call.span);
-        return;
-    }
-    start_span(editor, call.span);
-    Site site = site_at_cursor(builder, call.live);
-    site.is_irregular |= call.is_irregular;
-    edit_code(editor);
-    if (builder->target->begin_hook(&site, call.hook) && call.hook == HOOK_RETURN) {
-        editor->lag.has_returned = true;
-        start_span(editor, call.span);
-    }
-    const size_t length = site.out->length;
-    builder->target->end_hook(&site, call.hook);
-    if (site.out->length != length)
-        edit_code(editor);
-    editor->program->names_runtime = true;
+    add_sequence_up_to(builder, effect);
+    start_range(&builder->editor, after);
+}
+
+void close_site(Builder *builder)
+{
+    add_sequence_up_to(builder, builder->sequence.length);
+}
+
+void add_increment(Builder *builder, const char *word, int32_t amount, RegisterSet live,
+                   Range after)
+{
+    const Site site = open_site(builder, live);
+    take_effect(builder, builder->target->emit_increment(&site, word, amount), after);
+    close_site(builder);
 }
 
 static bool can_move_to(const Builder *builder, const Block *home)
@@ -56,31 +46,42 @@ static bool can_move_to(const Builder *builder, const Block *home)
                             &program->frames.all.at[builder->editor.frame]);
 }
 
-void add_tested_hook(Builder *builder, HookCall call)
+Test open_test(Builder *builder, Detour detour)
 {
     Editor *editor = &builder->editor;
-    const Stub stub = {
-        new_label(editor), new_label(editor), editor->frame, editor->lag, NULL, call};
+    Test test = {.stub = {new_label(editor), .frame = editor->frame, editor->pending, detour}};
+    test.stub.destination = new_label(editor);
     const bool may_leave_line = !builder->onward && !builder->writes_stubs;
-    const bool is_late = may_leave_line && builder->last_home &&
-                         builder->last_home >= builder->block &&
-                         can_move_to(builder, builder->last_home);
-    const bool out_of_line = is_late || (may_leave_line && has_home_for_stub(builder));
-    Stubs *stubs = is_late ? &builder->late_stubs : &builder->stubs;
-    const Label *label = out_of_line       ? &stub.label
-                         : builder->onward ? builder->onward
-                                           : &stub.destination;
-    start_span(editor, call.span);
-    Site site = site_at_cursor(builder, call.live);
-    site.lane = call.lane;
-    if (call.hook == HOOK_INSTALMENT)
-        site.stride = stride_of(builder->program, call.span.step);
-    edit_code(editor);
-    if (builder->target->emit_hook_test(&site, call.hook, label->name, out_of_line) && out_of_line)
-        VEC_PUSH(*stubs, stub);
+    if (may_leave_line && builder->last_home && builder->last_home >= builder->block &&
+        can_move_to(builder, builder->last_home))
+        test.stubs = &builder->late_stubs;
+    else if (may_leave_line && has_home_for_stub(builder))
+        test.stubs = &builder->stubs;
+    test.label = test.stubs        ? test.stub.label
+                 : builder->onward ? *builder->onward
+                                   : test.stub.destination;
+    start_range(editor, detour.range);
+    test.site = open_site(builder, detour.live);
+    return test;
+}
+
+void close_test(Builder *builder, const Test *test, bool is_written)
+{
+    edit_code(&builder->editor); /* the test has a range to itself, even if it is empty */
+    close_site(builder);
+    if (is_written && test->stubs)
+        VEC_PUSH(*test->stubs, test->stub);
     else
-        add_hook(builder, call);
-    define_label(editor, &stub.destination);
+        test->stub.detour.add(builder, &test->stub.detour);
+    define_label(&builder->editor, &test->stub.destination);
+}
+
+void add_detour(Builder *builder, const Detour *detour, const Label *destination)
+{
+    builder->onward = detour->branch ? destination : NULL;
+    detour->add(builder, detour);
+    builder->onward = NULL;
+    builder->target->emit_jump(edit_code(&builder->editor), destination->name);
 }
 
 static bool can_hold_stubs(const Instruction *last)
@@ -101,8 +102,10 @@ bool has_home_for_stub(Builder *builder)
     return builder->home < builder->function_end && can_move_to(builder, builder->home);
 }
 
-void find_last_home(Builder *builder)
+void start_function(Builder *builder, const Function *function)
 {
+    builder->home = builder->program->blocks.at + function->first_block;
+    builder->function_end = builder->program->blocks.at + function->block_end;
     builder->last_home = NULL;
     for (const Block *block = builder->home; block < builder->function_end; block++)
         if (can_hold_stubs(last_of(builder->program, block)))
@@ -124,17 +127,12 @@ static void write_stubs(Builder *builder, Stubs *stubs)
     VEC_EACH(stub, *stubs) {
         change_frame(builder, stub->frame);
         define_label(editor, &stub->label);
-        editor->lag = stub->lag;
-        start_span(editor, stub->call.span);
-        if (stub->branch) {
-            add_taken_code(builder, stub->branch, &stub->destination);
-        } else {
-            add_hook(builder, stub->call);
-            builder->target->emit_jump(edit_code(editor), stub->destination.name);
-        }
+        editor->pending = stub->pending;
+        start_range(editor, stub->detour.range);
+        add_detour(builder, &stub->detour, &stub->destination);
     }
     change_frame(builder, frame);
-    editor->lag = (IccPending){0};
+    editor->pending = (IccPending){0};
     builder->writes_stubs = false;
     stubs->count = 0;
 }

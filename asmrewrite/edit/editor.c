@@ -54,55 +54,32 @@ void edit_instead_of(Editor *editor, const Instruction *instruction)
 
 Buffer *edit_notes(Editor *editor)
 {
-    Program *program = editor->program;
-    editor->cursor.text_start = (uint32_t)program->added_text.length;
+    Edits *edits = editor->edits;
+    editor->cursor.text_start = (uint32_t)edits->text.length;
     if (!editor->cursor_used)
-        VEC_PUSH(program->edits, editor->cursor);
+        VEC_PUSH(edits->all, editor->cursor);
     editor->cursor_used = true;
-    return &program->added_text;
+    return &edits->text;
 }
 
 Buffer *edit_code(Editor *editor)
 {
-    editor->span_is_empty = false;
+    editor->range_is_empty = false;
     return edit_notes(editor);
 }
 
-static IccPending lag_in(const Editor *editor, Span span)
+void start_range(Editor *editor, Range range)
 {
-    const Unit *unit = editor->unit;
-    IccPending lag = editor->lag;
-    lag.instructions += unit->lags[span.node];
-    if (span.node == ICC_OUTSIDE || span.node > 2 * unit->blocks.count)
-        return lag;
-    const Block *block = &editor->program->blocks.at[unit->blocks.at[(span.node - 1) / 2]];
-    const uint32_t at_node =
-        block->first_number + (span.node == ICC_BLOCK_END(block->number) ? length_of(block) : 0);
-    lag.instructions += (int32_t)(span.instruction & ~ICC_RANGE_ORIGINAL) - (int32_t)at_node;
-    const Program *program = editor->program;
-    lag.owes_trips = span.step != NO_INDEX && !span.has_paid &&
-                     program->blocks.at[program->instructions.at[span.step].block].pays_late;
-    return lag;
-}
-
-void start_span(Editor *editor, Span span)
-{
-    Unit *unit = editor->unit;
-    if (unit->lags) {
-        unit->span_lags.count -= editor->span_is_empty;
-        VEC_PUSH(unit->span_lags, lag_in(editor, span));
-    }
-    if (editor->span_is_empty) {
-        VEC_LAST(unit->spans) = (IccRange){span.node, span.instruction};
-        VEC_LAST(unit->span_trips) = (OwedTrips){span.step, span.holds_distance};
+    UnitRanges *ranges = editor->ranges;
+    if (editor->range_is_empty) {
+        VEC_LAST(ranges->starts).range = range;
+        VEC_LAST(ranges->starts).pending = editor->pending;
         return;
     }
-    const Label label = numbered_label(SPAN_LABEL, editor->label_count);
+    const Label label = numbered_label(RANGE_LABEL, editor->label_count);
     define_label(editor, &label);
-    VEC_PUSH(unit->spans, (IccRange){span.node, span.instruction});
-    VEC_PUSH(unit->span_trips, (OwedTrips){span.step, span.holds_distance});
-    VEC_PUSH(unit->span_labels, editor->label_count++);
-    editor->span_is_empty = true;
+    VEC_PUSH(ranges->starts, (RangeStart){range, editor->pending, editor->label_count++});
+    editor->range_is_empty = true;
 }
 
 Label numbered_label(const char *prefix, uint32_t number)

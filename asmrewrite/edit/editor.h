@@ -1,18 +1,20 @@
-/* Records edits to one section's text, in address order, and the spans that they make. */
-#ifndef ICC_ASMREWRITE_EDITOR_H
-#define ICC_ASMREWRITE_EDITOR_H
+/* Records edits to one section's text, in address order, and the ranges that they make. */
+#ifndef ICC_ASMREWRITE_EDIT_EDITOR_H
+#define ICC_ASMREWRITE_EDIT_EDITOR_H
 
+#include "asmrewrite/edit/edits.h"
 #include "asmrewrite/model/program.h"
 
 typedef struct {
-    Program *program;
-    Unit *unit;
-    Edit cursor;      /* where text goes */
-    bool cursor_used; /* the last edit is the cursor's */
-    uint32_t frame;   /* in force at the cursor */
-    bool span_is_empty;
+    const Program *program;
+    Edits *edits;
+    UnitRanges *ranges; /* of the unit in hand */
+    Edit cursor;        /* where text goes */
+    bool cursor_used;   /* the last edit is the cursor's */
+    uint32_t frame;     /* in force at the cursor */
+    bool range_is_empty;
     uint32_t label_count;
-    IccPending lag; /* of the spans that start now, beyond what their place accounts for */
+    IccPending pending; /* the optional modes' note on the ranges that start now */
 } Editor;
 
 /* Each moves the cursor. */
@@ -29,17 +31,11 @@ Buffer *edit_code(Editor *editor);
 /* Tells the editor that original code or data has gone by. */
 static inline void pass_original(Editor *editor)
 {
-    editor->span_is_empty = false;
+    editor->range_is_empty = false;
 }
 
-/* As IccRange, with Block.step while that register is owed to its counter. */
-typedef struct {
-    uint32_t node, instruction, step;
-    bool has_paid;       /* the running total has had the loop's trips already */
-    bool holds_distance; /* as in IccInduction */
-} Span;
-
-void start_span(Editor *editor, Span span);
+/* The addresses from the cursor on stand for `range`. */
+void start_range(Editor *editor, Range range);
 
 typedef struct {
     char name[32];
@@ -48,8 +44,5 @@ typedef struct {
 Label numbered_label(const char *prefix, uint32_t number);
 Label new_label(Editor *editor);
 void define_label(Editor *editor, const Label *label);
-
-/* Does nothing unless `top` is the first block of a small loop. */
-void realign_loop(Editor *editor, const Block *top);
 
 #endif

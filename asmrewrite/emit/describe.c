@@ -6,6 +6,7 @@
 
 typedef struct {
     const Program *program;
+    const Inlines *inlines;
     Buffer tables[ICC_TABLE_COUNT];
     Names strings;
     VEC(char *) labels;
@@ -72,7 +73,7 @@ static void add_line(Description *description, IccTableId table, const char *fil
 
 static void add_inline(Description *description, uint32_t index)
 {
-    const Inline *inlined = index == NO_INDEX ? NULL : &description->program->inlines.at[index];
+    const Inline *inlined = index == NO_INDEX ? NULL : &description->inlines->all.at[index];
     if (inlined == description->last_inline)
         return;
     description->last_inline = inlined;
@@ -91,8 +92,8 @@ static void describe_instruction(Description *description, const Instruction *in
     if (program->source_files.count)
         add_line(description, ICC_SOURCE_LINES, program->source_files.at[piece->source_file],
                  piece->source_line);
-    if (program->inline_of)
-        add_inline(description, program->inline_of[instruction - program->instructions.at]);
+    if (description->inlines->of)
+        add_inline(description, description->inlines->of[instruction - program->instructions.at]);
     if (!program->job->from_compiler) {
         const Origin origin = program->statements.at[piece->statement].origin;
         add_line(description, ICC_ASM_LINES, program->files.at[origin.file], origin.line);
@@ -213,10 +214,10 @@ static Buffer finish(Description *description, uint32_t node_count)
     return unit;
 }
 
-Buffer describe_unit(const Program *program, const Unit *unit, const uint32_t *exports,
-                     const uint32_t *exports_end)
+Buffer describe_unit(const Program *program, const Inlines *inlines, const Unit *unit,
+                     const uint32_t *exports, const uint32_t *exports_end)
 {
-    Description description = {.program = program};
+    Description description = {program, .inlines = inlines};
     add_string(&description, "");
     VEC_EACH(index, unit->sections) {
         const Section *section = &program->sections.at[*index];

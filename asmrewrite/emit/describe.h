@@ -1,12 +1,12 @@
 /* Builds the units of format/unit.h. */
-#ifndef ICC_ASMREWRITE_DESCRIBE_H
-#define ICC_ASMREWRITE_DESCRIBE_H
+#ifndef ICC_ASMREWRITE_EMIT_DESCRIBE_H
+#define ICC_ASMREWRITE_EMIT_DESCRIBE_H
 
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/analyse/inlines.h"
 
 /* `exports` are the global symbols in the unit's sections. */
-Buffer describe_unit(const Program *program, const Unit *unit, const uint32_t *exports,
-                     const uint32_t *exports_end);
+Buffer describe_unit(const Program *program, const Inlines *inlines, const Unit *unit,
+                     const uint32_t *exports, const uint32_t *exports_end);
 
 Buffer describe_uncounted_file(const Program *program, const char *reason);
 

@@ -1,6 +1,6 @@
-/* Writes the plans of format/plan.h, and makes room for the counters. */
+#include "asmrewrite/emit/plans.h"
+
 #include "asmrewrite/emit/describe.h"
-#include "asmrewrite/graph/graph.h"
 #include "asmrewrite/text/quote.h"
 
 #include <stdlib.h>
@@ -45,21 +45,21 @@ static IccTable lay_out(uint32_t *size, uint32_t count, size_t entry_size)
     return table;
 }
 
-static void add_regions(Buffer *out, const Unit *unit)
+static void add_sections(Buffer *out, const Unit *unit, const UnitRanges *ranges)
 {
-    for (uint32_t region = 0, span = 0; region < unit->sections.count; region++) {
-        for (uint32_t column = 0; span < unit->region_ends.at[region]; span++, column++) {
-            buffer_add_string(out,
-                              column % VALUES_PER_LINE ? "," SPAN_LABEL : "\n\t.long " SPAN_LABEL);
-            buffer_add_number(out, unit->span_labels.at[span]);
-            buffer_add_string(out, "-" REGION_LABEL);
-            buffer_add_number(out, unit->sections.at[region]);
+    for (uint32_t i = 0, range = 0; i < unit->sections.count; i++) {
+        for (uint32_t column = 0; range < ranges->section_ends.at[i]; range++, column++) {
+            buffer_add_string(out, column % VALUES_PER_LINE ? "," RANGE_LABEL
+                                                            : "\n\t.long " RANGE_LABEL);
+            buffer_add_number(out, ranges->starts.at[range].label);
+            buffer_add_string(out, "-" SECTION_LABEL);
+            buffer_add_number(out, unit->sections.at[i]);
         }
     }
-    for (uint32_t region = 0, first = 0; region < unit->sections.count; region++) {
-        const uint32_t section = unit->sections.at[region], end = unit->region_ends.at[region];
+    for (uint32_t i = 0, first = 0; i < unit->sections.count; i++) {
+        const uint32_t section = unit->sections.at[i], end = ranges->section_ends.at[i];
         buffer_format(out,
-                      "\n\t.long " REGION_LABEL "%u-., " REGION_END_LABEL "%u-" REGION_LABEL
+                      "\n\t.long " SECTION_LABEL "%u-., " SECTION_END_LABEL "%u-" SECTION_LABEL
                       "%u, %u, %u",
                       section, section, section, first, end - first);
         first = end;
@@ -67,7 +67,7 @@ static void add_regions(Buffer *out, const Unit *unit)
     buffer_add_string(out, "\n");
 }
 
-typedef VEC(IccInduction) Strides;
+typedef VEC(IccInduction) Inductions;
 
 static int by_counter(const void *left, const void *right)
 {
@@ -77,53 +77,72 @@ static int by_counter(const void *left, const void *right)
     return (a->first_range > b->first_range) - (a->first_range < b->first_range);
 }
 
-static Strides strides_of(const Program *program, const Unit *unit)
+static Inductions inductions_of(const Instrumented *file, const UnitRanges *ranges)
 {
-    Strides strides = {0};
-    const OwedTrips *owed = unit->span_trips.at;
-    for (uint32_t i = 0; i < unit->span_trips.count; i++) {
-        if (owed[i].step == NO_INDEX)
+    Inductions inductions = {0};
+    const RangeStart *starts = ranges->starts.at;
+    for (uint32_t i = 0; i < ranges->starts.count; i++) {
+        const Range range = starts[i].range;
+        if (range.step == NO_INDEX)
             continue;
-        if (!strides.count || owed[i].step != owed[i - 1].step ||
-            owed[i].holds_distance != owed[i - 1].holds_distance) {
-            VEC_PUSH(strides, stride_of(program, owed[i].step));
-            VEC_LAST(strides).holds_distance = owed[i].holds_distance;
-            VEC_LAST(strides).first_range = i;
+        if (!inductions.count || range.step != starts[i - 1].range.step ||
+            range.holds_distance != starts[i - 1].range.holds_distance) {
+            VEC_PUSH(inductions, induction_of(&file->program, &file->placement, range.step));
+            modes_complete_induction(file->modes, range.step, &VEC_LAST(inductions));
+            VEC_LAST(inductions).holds_distance = range.holds_distance;
+            VEC_LAST(inductions).first_range = i;
         }
-        VEC_LAST(strides).range_count++;
+        VEC_LAST(inductions).range_count++;
     }
-    if (strides.count)
-        qsort(strides.at, strides.count, sizeof *strides.at, by_counter);
-    return strides;
+    if (inductions.count)
+        qsort(inductions.at, inductions.count, sizeof *inductions.at, by_counter);
+    return inductions;
 }
 
-static void add_plan(Buffer *out, const Program *program, const Unit *unit, uint32_t number,
-                     uint32_t flags, Text description)
+/* What one plan is made of. All zeros is one that counts nothing. */
+typedef struct {
+    uint32_t number, flags;
+    Unit unit;
+    UnitCounters counters;
+    UnitRanges ranges;
+    Inductions inductions;
+    Buffer pending, description;
+} Parts;
+
+static void add_plan(Buffer *out, const Parts *parts)
 {
-    IccPlan plan = {ICC_PLAN_MAGIC, ICC_PLAN_VERSION, sizeof plan, .flags = flags};
-    plan.counted = lay_out(&plan.size, unit->counted.count, sizeof(uint32_t));
-    plan.derived = lay_out(&plan.size, unit->derived.count, sizeof(uint32_t));
-    plan.ranges = lay_out(&plan.size, unit->spans.count, sizeof(IccRange));
-    const Strides strides = strides_of(program, unit);
-    plan.inductions = lay_out(&plan.size, strides.count, sizeof(IccInduction));
-    plan.pending = lay_out(&plan.size, unit->span_lags.count, sizeof(IccPending));
-    plan.range_offsets = lay_out(&plan.size, unit->spans.count, sizeof(uint32_t));
-    plan.sections = lay_out(&plan.size, unit->sections.count, sizeof(IccCodeSection));
+    const Indexes *counted = &parts->counters.counted, *derived = &parts->counters.derived;
+    const uint32_t number = parts->number, range_count = parts->ranges.starts.count;
+    IccRange *ranges = NEW(IccRange, range_count);
+    for (uint32_t i = 0; i < range_count; i++) {
+        const Range *range = &parts->ranges.starts.at[i].range;
+        ranges[i] = (IccRange){range->node, range->instruction};
+    }
+
+    IccPlan plan = {ICC_PLAN_MAGIC, ICC_PLAN_VERSION, sizeof plan, .flags = parts->flags};
+    plan.counted = lay_out(&plan.size, counted->count, sizeof(uint32_t));
+    plan.derived = lay_out(&plan.size, derived->count, sizeof(uint32_t));
+    plan.ranges = lay_out(&plan.size, range_count, sizeof(IccRange));
+    plan.inductions = lay_out(&plan.size, parts->inductions.count, sizeof(IccInduction));
+    plan.pending = lay_out(&plan.size, (uint32_t)(parts->pending.length / sizeof(IccPending)),
+                           sizeof(IccPending));
+    plan.range_offsets = lay_out(&plan.size, range_count, sizeof(uint32_t));
+    plan.sections = lay_out(&plan.size, parts->unit.sections.count, sizeof(IccCodeSection));
     plan.unit = (plan.size + 7) & ~7U;
-    plan.size = plan.unit + (uint32_t)description.length;
+    plan.size = plan.unit + (uint32_t)parts->description.length;
 
     buffer_format(out, PLAN_LABEL "%u:\n", number);
     add_bytes(out, &plan, offsetof(IccPlan, counters));
     buffer_format(out, "\t.long " COUNTERS_LABEL "%u-., " ICC_SYMBOL_LINK_GUARD "-.\n", number);
-    add_bytes(out, unit->counted.at, unit->counted.count * sizeof(uint32_t));
-    add_bytes(out, unit->derived.at, unit->derived.count * sizeof(uint32_t));
-    add_bytes(out, unit->spans.at, unit->spans.count * sizeof(IccRange));
-    add_bytes(out, strides.at, strides.count * sizeof(IccInduction));
-    free(strides.at);
-    add_bytes(out, unit->span_lags.at, unit->span_lags.count * sizeof(IccPending));
-    add_regions(out, unit);
+    add_bytes(out, counted->at, counted->count * sizeof(uint32_t));
+    add_bytes(out, derived->at, derived->count * sizeof(uint32_t));
+    add_bytes(out, ranges, range_count * sizeof(IccRange));
+    add_bytes(out, parts->inductions.at, parts->inductions.count * sizeof(IccInduction));
+    add_bytes(out, parts->pending.at, parts->pending.length);
+    add_sections(out, &parts->unit, &parts->ranges);
     buffer_add_string(out, "\t.balign 8\n");
-    add_bytes(out, description.at, description.length);
+    add_bytes(out, parts->description.at, parts->description.length);
+    free(ranges);
 }
 
 static void add_counters(Buffer *out, const Section *code, uint32_t number, uint32_t count)
@@ -139,33 +158,19 @@ static void add_preamble(const Program *program, Buffer *out)
 }
 
 /* Declaring a symbol is enough to make the linker look for it, so only those in use are. */
-static void hide_runtime_symbols(const Program *program, Buffer *out)
+static void hide_runtime_symbols(const Edits *edits, Buffer *out)
 {
     static const char *const names[] = {ICC_SYMBOL_CHECKS_ENTRIES, ICC_SYMBOL_ENTER,
                                         ICC_SYMBOL_SYSCALL, ICC_SYMBOL_LEGACY_SYSCALL};
-    const Text added = buffer_text(&program->added_text);
-    for (size_t i = 0; i < COUNT_OF(names) && program->names_runtime; i++)
+    const Text added = buffer_text(&edits->text);
+    for (size_t i = 0; i < COUNT_OF(names) && edits->calls_runtime; i++)
         if (memmem(added.at, added.length, names[i], strlen(names[i])))
             buffer_format(out, "\t.hidden %s\n", names[i]);
-    if (keeps_total(program))
-        buffer_add_string(out, "\t.hidden " ICC_SYMBOL_TOTAL ", " ICC_SYMBOL_EXECUTABLE_TOTAL
-                               ", " ICC_SYMBOL_ARRIVE ", " ICC_SYMBOL_ARRIVE_FAR
-                               ", " ICC_SYMBOL_RETURN ", " ICC_SYMBOL_RETURN_FAR
-                               ", " ICC_SYMBOL_RESUME_FAR ", " ICC_SYMBOL_SPEND_FAR
-                               ", " ICC_SYMBOL_FRAME ", " ICC_SYMBOL_JUMP "\n");
 }
 
-static uint32_t flags_of_plans(const Program *program)
+void emit_plans(const Instrumented *file, Buffer *out)
 {
-    const RewriteJob *job = program->job;
-    return (job->position_independent || !job->from_compiler ? ICC_PLAN_ENTRY_CHECKS : 0U) |
-           (keeps_total(program) ? ICC_PLAN_TOTAL : 0U) |
-           (job->modes.call_graph ? ICC_PLAN_CALL_GRAPH : 0U) |
-           (job->modes.budget ? ICC_PLAN_BUDGET : 0U);
-}
-
-void emit_plans(const Program *program, Buffer *out)
-{
+    const Program *program = &file->program;
     if (!program->units.count)
         return;
     Links links = {0};
@@ -177,16 +182,31 @@ void emit_plans(const Program *program, Buffer *out)
     const Neighbours exports = successors_in(&links, program->units.count);
 
     add_preamble(program, out);
-    hide_runtime_symbols(program, out);
+    hide_runtime_symbols(&file->edits, out);
+    modes_hide_symbols(file->modes, out);
+    const bool checks_entries = program->job->position_independent || !program->job->from_compiler;
+    const uint32_t flags =
+        (checks_entries ? ICC_PLAN_ENTRY_CHECKS : 0U) | modes_plan_flags(file->modes);
     for (uint32_t i = 0; i < program->units.count; i++) {
         const Unit *unit = &program->units.at[i];
         const Section *code = &program->sections.at[unit->sections.at[0]];
-        const Buffer description = describe_unit(program, unit, exports.at + exports.first[i],
-                                                 exports.at + exports.first[i + 1]);
-        add_counters(out, code, i, unit->word_count);
+        const UnitRanges *ranges = &file->edits.units[i];
+        const Parts parts = {i,
+                             flags,
+                             *unit,
+                             file->placement.units[i],
+                             *ranges,
+                             inductions_of(file, ranges),
+                             modes_pending(file->modes, i, ranges),
+                             describe_unit(program, &file->inlines, unit,
+                                           exports.at + exports.first[i],
+                                           exports.at + exports.first[i + 1])};
+        add_counters(out, code, i, parts.counters.word_count);
         open_section(out, ICC_PLAN_SECTION, "a", "progbits", code, i);
-        add_plan(out, program, unit, i, flags_of_plans(program), buffer_text(&description));
-        free(description.at);
+        add_plan(out, &parts);
+        free(parts.inductions.at);
+        free(parts.pending.at);
+        free(parts.description.at);
     }
     neighbours_free(&exports);
     free(links.at);
@@ -199,7 +219,7 @@ void emit_uncounted_plan(const Program *program, const char *reason, Buffer *out
     add_counters(out, NULL, 0, 0);
     /* No code refers to this plan, so it asks the linker to retain it. */
     open_section(out, ICC_PLAN_SECTION, "aR", "progbits", NULL, 0);
-    add_plan(out, program, &(Unit){0}, 0, ICC_PLAN_ENTRY_CHECKS, buffer_text(&description));
+    add_plan(out, &(Parts){.flags = ICC_PLAN_ENTRY_CHECKS, .description = description});
     buffer_add_string(out, "\t.text\n");
     free(description.at);
 }

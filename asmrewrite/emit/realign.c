@@ -1,53 +1,49 @@
-/* Aligns small loops again, now that counters have moved and lengthened them. Padding is counted
- * from the plain twin, so what is added here changes no count. */
-#include "asmrewrite/edit/editor.h"
+#include "asmrewrite/emit/realign.h"
 
-static uint32_t size_of_counter(const Program *program, const Unit *unit, uint32_t counter)
+static uint32_t size_of_counter(const Builder *builder, const ModeState *modes, const Block *block,
+                                uint32_t counter)
 {
-    if (counter == NO_INDEX)
-        return 0;
-    const int32_t weight = weight_of(unit, counter);
-    return program->target->bump_size * (weight ? 2 : 1) +
-           (weight > 0 && program->job->modes.budget ? program->target->test_size : 0);
-}
-
-static uint32_t size_of_block_counter(const Program *program, const Unit *unit, const Block *block)
-{
-    const Target *target = program->target;
-    if (block->pays_late)
-        return program->job->modes.budget ? target->bump_size + target->test_size : 0;
-    return size_of_counter(program, unit, block->counter) -
-           (has_own_step(block) ? target->bump_size : 0);
+    return counter == NO_INDEX
+               ? 0
+               : builder->target->increment_size + modes_size_beside(modes, block, counter);
 }
 
 /* The bytes of the small loop that starts with `top`, counters included; 0 if there is none. */
-static uint32_t size_of_loop(const Program *program, const Block *top)
+static uint32_t size_of_loop(const Builder *builder, const Estimate *estimates,
+                             const ModeState *modes, const Block *top)
 {
-    const Unit *unit = unit_of(program, top);
-    const Block *end = program->blocks.at + program->functions.at[top->function].block_end;
+    const Program *program = builder->program;
+    const uint32_t *edge_counters = builder->placement->units[builder->unit].of_edge;
+    const uint32_t first = index_of_block(program, top), loop = estimates[first].loop;
+    const uint32_t end = program->functions.at[top->function].block_end;
     const uint32_t most = 2U << program->target->line_bits;
-    if (top->loop == NO_INDEX || top == program->blocks.at || top[-1].loop == top->loop ||
+    if (loop == NO_INDEX || !first || estimates[first - 1].loop == loop ||
         top[-1].function != top->function || first_of(program, top)->handwritten)
         return 0;
     uint32_t size = 0;
-    for (const Block *block = top; block < end && block->loop == top->loop && size <= most;
-         block++) {
+    for (uint32_t i = first; i < end && estimates[i].loop == loop && size <= most; i++) {
+        const Block *block = &program->blocks.at[i];
+        const BlockCounter *own = &builder->placement->blocks[i];
         const Instruction *last = last_of(program, block);
         size += last->offset + last->facts.length - first_of(program, block)->offset;
-        size += size_of_block_counter(program, unit, block);
-        if (block->taken == (uint32_t)(top - program->blocks.at))
+        size += holds_step(block, own->step) ? modes_size_beside(modes, block, own->counter)
+                                             : size_of_counter(builder, modes, block, own->counter);
+        if (block->taken == first)
             return size <= most ? size : 0;
         if (block->next_edge != NO_INDEX)
-            size += size_of_counter(program, unit, unit->edges.at[block->next_edge].counter);
+            size += size_of_counter(builder, modes, block, edge_counters[block->next_edge]);
     }
     return 0;
 }
 
 /* Pads only where the loop would otherwise reach into one more line of the instruction cache. */
-void realign_loop(Editor *editor, const Block *top)
+void realign_loop(Builder *builder, const Estimate *estimates, const ModeState *modes,
+                  const Block *top)
 {
+    Editor *editor = &builder->editor;
     const Program *program = editor->program;
-    const uint32_t bits = program->target->line_bits, size = size_of_loop(program, top);
+    const uint32_t bits = program->target->line_bits,
+                   size = size_of_loop(builder, estimates, modes, top);
     const uint32_t overhang = (size - 1) % (1U << bits);
     if (!size || !overhang || first_of(program, top)[-1].glued_after)
         return;

@@ -1,12 +1,12 @@
-/* Writes the statements out again, with the edits. */
-#include "asmrewrite/graph/graph.h"
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/emit/write.h"
+
 #include "asmrewrite/text/quote.h"
 
 #include <stdlib.h>
 
 typedef struct {
     const Program *program;
+    const Edits *edits;
     Buffer *out;
     /* For hand-written files the assembler makes debugging information from line numbers, so
      * everything added to a statement stays on its line. */
@@ -41,13 +41,13 @@ static void write_statement(const Writer *writer, Text text)
 static void write_added(const Writer *writer, uint32_t index)
 {
     const Program *program = writer->program;
-    const Edit *edit = &program->edits.at[index];
+    const Edit *edit = &writer->edits->all.at[index];
     const size_t end =
-        index + 1 < program->edits.count ? edit[1].text_start : program->added_text.length;
+        index + 1 < writer->edits->all.count ? edit[1].text_start : writer->edits->text.length;
     const uint32_t syntax = program->pieces.at[edit->piece].syntax;
     if (syntax != NO_INDEX)
         write_statement(writer, text_of(program->target->own_syntax));
-    for (Text rest = {program->added_text.at + edit->text_start, end - edit->text_start};
+    for (Text rest = {writer->edits->text.at + edit->text_start, end - edit->text_start};
          rest.length;) {
         const size_t length = (size_t)((const char *)rawmemchr(rest.at, '\n') - rest.at);
         write_statement(writer, (Text){rest.at, length});
@@ -75,8 +75,8 @@ static void write_edited(const Writer *writer, Text text, const uint32_t *edit, 
     const Program *program = writer->program;
     const Piece *cut = NULL; /* the statement's piece, once it cannot be written as it was */
     uint32_t written = 0;
-    for (; edit < end && program->edits.at[*edit].offset != AFTER_STATEMENT; edit++) {
-        const Edit *at = &program->edits.at[*edit];
+    for (; edit < end && writer->edits->all.at[*edit].offset != AFTER_STATEMENT; edit++) {
+        const Edit *at = &writer->edits->all.at[*edit];
         const Piece *piece = &program->pieces.at[at->piece];
         write_bytes(writer, piece, cut ? written : piece->offset, at->offset);
         write_added(writer, *edit);
@@ -91,22 +91,21 @@ static void write_edited(const Writer *writer, Text text, const uint32_t *edit, 
         write_added(writer, *edit);
 }
 
-void emit_code(const Program *program, Buffer *out)
+void emit_code(const Program *program, const Edits *edits, Buffer *out)
 {
     Links links = {0};
-    VEC_RESERVE(links, program->edits.count);
-    for (uint32_t i = 0; i < program->edits.count; i++)
-        VEC_PUSH(links, (Link){program->edits.at[i].statement, i});
-    const Neighbours edits = successors_in(&links, program->statements.count);
-    Writer writer = {program, out, !program->job->from_compiler, {.file = NO_INDEX}};
+    VEC_RESERVE(links, edits->all.count);
+    for (uint32_t i = 0; i < edits->all.count; i++)
+        VEC_PUSH(links, (Link){edits->all.at[i].statement, i});
+    const Neighbours own = successors_in(&links, program->statements.count);
+    Writer writer = {program, edits, out, !program->job->from_compiler, {.file = NO_INDEX}};
     for (uint32_t i = 0; i < program->statements.count; i++) {
         const Statement *statement = &program->statements.at[i];
         if (writer.keeps_lines)
             go_to_line(&writer, statement->origin);
-        write_edited(&writer, statement->text, edits.at + edits.first[i],
-                     edits.at + edits.first[i + 1]);
+        write_edited(&writer, statement->text, own.at + own.first[i], own.at + own.first[i + 1]);
     }
     buffer_add_string(out, "\n");
-    neighbours_free(&edits);
+    neighbours_free(&own);
     free(links.at);
 }

@@ -1,10 +1,12 @@
 /* Graphs and disjoint sets over small numbers. */
-#ifndef ICC_ASMREWRITE_GRAPH_H
-#define ICC_ASMREWRITE_GRAPH_H
+#ifndef ICC_ASMREWRITE_GRAPH_GRAPH_H
+#define ICC_ASMREWRITE_GRAPH_GRAPH_H
 
 #include "support/memory.h"
 
 #include <stdbool.h>
+
+typedef VEC(uint32_t) Indexes;
 
 typedef struct {
     uint32_t from, to;

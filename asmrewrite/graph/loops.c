@@ -6,11 +6,9 @@
 
 #include <stdlib.h>
 
-typedef VEC(uint32_t) Nodes;
-
-static Nodes search(Loops *loops, const Neighbours *successors, uint32_t root)
+static Indexes search(Loops *loops, const Neighbours *successors, uint32_t root)
 {
-    Nodes preorder = {0};
+    Indexes preorder = {0};
     Links path = {0}; /* a node, and the position of its next successor */
     uint32_t clock = 0;
     for (uint32_t node = root;;) {
@@ -33,7 +31,7 @@ static Nodes search(Loops *loops, const Neighbours *successors, uint32_t root)
 }
 
 static void collapse_loop(Loops *loops, const Neighbours *predecessors, uint32_t *sets,
-                          uint32_t header, Nodes *work)
+                          uint32_t header, Indexes *work)
 {
     VEC_PUSH(*work, header);
     while (work->count) {
@@ -57,10 +55,10 @@ Loops find_loops(const Links *links, const Neighbours *successors, uint32_t node
     Loops loops = {.nodes = NEW(LoopNode, node_count)};
     for (uint32_t i = 0; i < node_count; i++)
         loops.nodes[i].header = NO_INDEX;
-    const Nodes preorder = search(&loops, successors, root);
+    const Indexes preorder = search(&loops, successors, root);
     const Neighbours predecessors = predecessors_in(links, node_count);
     uint32_t *sets = new_sets(node_count);
-    Nodes work = {0};
+    Indexes work = {0};
     for (uint32_t i = preorder.count; i-- > 0;)
         collapse_loop(&loops, &predecessors, sets, preorder.at[i], &work);
     VEC_EACH(index, preorder) {

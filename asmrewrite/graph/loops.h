@@ -1,6 +1,6 @@
 /* The loops of a graph, and how they nest. */
-#ifndef ICC_ASMREWRITE_LOOPS_H
-#define ICC_ASMREWRITE_LOOPS_H
+#ifndef ICC_ASMREWRITE_GRAPH_LOOPS_H
+#define ICC_ASMREWRITE_GRAPH_LOOPS_H
 
 #include "asmrewrite/graph/graph.h"
 

@@ -1,8 +1,4 @@
-/* Finds small loops that need no counter, because one of their registers already counts. If only
- * one instruction in the loop changes the register, by a constant, then the register's value on the
- * way out, less its value on the way in, is that constant times the instruction's count. */
-#include "asmrewrite/graph/graph.h"
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/place/induction.h"
 
 #include <stdlib.h>
 
@@ -12,16 +8,17 @@ enum {
 };
 
 typedef struct {
-    Program *program;
-    Neighbours members;      /* by loop header */
-    Neighbours predecessors; /* by block */
+    const Program *program;
+    const RegisterSet *live;
+    const Estimate *estimates;
+    Neighbours members; /* by loop header */
 } Finder;
 
 static bool is_plain_block(const Program *program, const Block *block)
 {
     const Control control = last_of(program, block)->facts.control;
-    return !block->is_entry && !block->is_gated && !first_of(program, block)->is_called &&
-           !(program->job->modes.call_graph && starts_function(program, block)) &&
+    return !block->is_entry && !block->checks_entry && !first_of(program, block)->is_called &&
+           !(program->room.at_function_starts && starts_function(program, block)) &&
            (control == CONTROL_NONE || control == CONTROL_BRANCH || control == CONTROL_JUMP);
 }
 
@@ -55,24 +52,25 @@ static bool is_step(const Program *program, const Instruction *instruction)
            !relocation_in(program, place_of(program, instruction), instruction->facts.length);
 }
 
-/* The instruction that steps such a register most often, or NO_INDEX. A running total is cheaper
- * with a power of two. */
+/* The instruction that steps such a register most often, or NO_INDEX. Code beside a step is
+ * cheaper with a power of two. */
 static uint32_t find_step(const Finder *finder, uint32_t header, RegisterSet candidates)
 {
     const Program *program = finder->program;
     uint32_t best = NO_INDEX;
-    float frequency = program->blocks.at[header].frequency / 2;
+    float frequency = finder->estimates[header].frequency / 2;
     EACH_NEIGHBOUR(member, finder->members, header) {
         const Block *block = &program->blocks.at[*member];
         for (uint32_t i = block->first_instruction; i < block->instruction_end; i++) {
             const Instruction *at = &program->instructions.at[i];
             const bool is_better =
-                block->frequency > frequency ||
+                finder->estimates[*member].frequency > frequency ||
                 (best != NO_INDEX && program->instructions.at[best].block == *member &&
-                 keeps_total(program) && !steps_by_power_of_two(&program->instructions.at[best]));
+                 program->room.beside_steps &&
+                 !steps_by_power_of_two(&program->instructions.at[best]));
             if (is_better && (at->facts.result & candidates) && is_step(program, at)) {
                 best = i;
-                frequency = block->frequency;
+                frequency = finder->estimates[*member].frequency;
             }
         }
     }
@@ -80,15 +78,16 @@ static uint32_t find_step(const Finder *finder, uint32_t header, RegisterSet can
 }
 
 /* Whether a register can be added to a counter on the way from one block to the next. */
-static bool has_room_between(const Program *program, const Block *from, uint32_t to)
+static bool has_room_between(const Finder *finder, const Block *from, uint32_t to)
 {
+    const Program *program = finder->program;
     if (to == NO_INDEX)
         return false;
     const Instruction *last = last_of(program, from);
     const Block *next = &program->blocks.at[to];
     return last->open_before && last->open_after && !last->glued_after && !last->handwritten &&
            unit_of(program, from) == unit_of(program, next) &&
-           !(first_of(program, next)->live & program->target->flags);
+           !(finder->live[next->first_instruction] & program->target->flags);
 }
 
 static bool has_room_at_borders(const Finder *finder, uint32_t header)
@@ -98,16 +97,18 @@ static bool has_room_at_borders(const Finder *finder, uint32_t header)
     EACH_NEIGHBOUR(member, finder->members, header) {
         const Block *block = &blocks[*member];
         const Control control = last_of(program, block)->facts.control;
-        const bool next_is_outside = block->next == NO_INDEX || blocks[block->next].loop != header;
+        const bool next_is_outside =
+            block->next == NO_INDEX || finder->estimates[block->next].loop != header;
         const bool taken_is_outside =
-            block->taken == NO_INDEX || blocks[block->taken].loop != header;
+            block->taken == NO_INDEX || finder->estimates[block->taken].loop != header;
         if ((control != CONTROL_JUMP && next_is_outside &&
-             !has_room_between(program, block, block->next)) ||
+             !has_room_between(finder, block, block->next)) ||
             (control != CONTROL_NONE && taken_is_outside &&
-             !has_room_between(program, block, block->taken)))
+             !has_room_between(finder, block, block->taken)))
             return false;
-        EACH_NEIGHBOUR(from, finder->predecessors, *member)
-            if (blocks[*from].loop != header && !has_room_between(program, &blocks[*from], *member))
+        EACH_NEIGHBOUR(from, program->predecessors, *member)
+            if (finder->estimates[*from].loop != header &&
+                !has_room_between(finder, &blocks[*from], *member))
                 return false;
     }
     return true;
@@ -120,50 +121,39 @@ static bool is_endless(const Finder *finder, uint32_t header)
     EACH_NEIGHBOUR(member, finder->members, header) {
         const uint32_t ways[] = {blocks[*member].next, blocks[*member].taken};
         for (size_t i = 0; i < COUNT_OF(ways); i++)
-            if (ways[i] != NO_INDEX && blocks[ways[i]].loop != header)
+            if (ways[i] != NO_INDEX && finder->estimates[ways[i]].loop != header)
                 return false;
     }
     return true;
 }
 
-static void try_loop(const Finder *finder, uint32_t header)
+static uint32_t step_of_loop(const Finder *finder, uint32_t header)
 {
-    Program *program = finder->program;
     const RegisterSet candidates = written_once(finder, header);
     const uint32_t step = candidates ? find_step(finder, header, candidates) : NO_INDEX;
-    if (step == NO_INDEX || is_endless(finder, header) || !has_room_at_borders(finder, header))
-        return;
-    EACH_NEIGHBOUR(member, finder->members, header)
-        program->blocks.at[*member].step = step;
+    return step == NO_INDEX || is_endless(finder, header) || !has_room_at_borders(finder, header)
+               ? NO_INDEX
+               : step;
 }
 
-IccInduction stride_of(const Program *program, uint32_t step)
+const uint32_t *find_induction_variables(const Program *program, const RegisterSet *live,
+                                         const Estimate *estimates)
 {
-    const Instruction *instruction = &program->instructions.at[step];
-    const Block *block = &program->blocks.at[instruction->block];
-    IccInduction stride = {block->counter, block->entry, instruction->facts.step,
-                           .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
-    if (block->pays_late)
-        stride.weight = unit_of(program, block)->weights[block->counter];
-    /* The mark is seen to be passed up to two trips late. */
-    if (stride.weight && program->job->modes.budget)
-        stride.lead = (ICC_LARGEST_INSTALMENT / stride.weight - 2) * stride.step;
-    return stride;
-}
-
-void find_strides(Program *program)
-{
-    if (program->job->modes.every_block)
-        return;
     const uint32_t count = program->blocks.count;
+    uint32_t *steps = NEW(uint32_t, count);
     Links members = {0};
-    for (uint32_t i = 0; i < count; i++)
-        if (program->blocks.at[i].loop != NO_INDEX)
-            VEC_PUSH(members, (Link){program->blocks.at[i].loop, i});
-    const Finder finder = {program, successors_in(&members, count), program->predecessors};
-    for (uint32_t i = 0; i < count; i++)
-        if (program->blocks.at[i].loop == i)
-            try_loop(&finder, i);
+    for (uint32_t i = 0; i < count; i++) {
+        steps[i] = NO_INDEX;
+        if (estimates[i].loop != NO_INDEX)
+            VEC_PUSH(members, (Link){estimates[i].loop, i});
+    }
+    const Finder finder = {program, live, estimates, successors_in(&members, count)};
+    for (uint32_t i = 0; i < count && !program->job->modes.every_block; i++) {
+        const uint32_t step = estimates[i].loop == i ? step_of_loop(&finder, i) : NO_INDEX;
+        EACH_NEIGHBOUR(member, finder.members, i)
+            steps[*member] = step;
+    }
     neighbours_free(&finder.members);
     free(members.at);
+    return steps;
 }

@@ -1,7 +1,6 @@
-/* Chooses the arcs that get a counter. Flow is conserved, so the arcs of a spanning tree follow
- * from all the others (Knuth and Stevenson, 1973); the tree takes the dearest ones to count. */
-#include "asmrewrite/graph/graph.h"
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/place/placement.h"
+
+#include "asmrewrite/analyse/liveness.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,26 +14,39 @@ typedef struct {
     uint32_t arc;
 } Candidate;
 
-static float block_cost(const Program *program, Block *block)
+typedef struct {
+    const Program *program;
+    const RegisterSet *live;
+    const Estimate *estimates;
+    BlockCounter *blocks;
+} Placer;
+
+/* Chooses the block's spot too. */
+static float block_cost(const Placer *placer, uint32_t index)
 {
-    if (has_own_step(block) && !keeps_total(program))
+    const Program *program = placer->program;
+    const Block *block = &program->blocks.at[index];
+    const bool has_step = holds_step(block, placer->blocks[index].step);
+    if (has_step && !program->room.beside_steps)
         return ALWAYS_COUNTED;
     float best = INFINITY;
     for (uint32_t i = block->first_instruction; i < block->instruction_end && best > 1; i++) {
         const Instruction *instruction = &program->instructions.at[i];
-        const float cost = program->target->bump_cost(instruction->live);
+        const float cost = program->target->increment_cost(placer->live[i]);
         if (instruction->open_before && !instruction->glued && cost < best) {
             best = cost;
-            block->spot = i;
+            placer->blocks[index].spot = i;
         }
     }
-    return has_own_step(block) || (program->job->modes.every_block && isfinite(best))
+    return has_step || (program->job->modes.every_block && isfinite(best))
                ? ALWAYS_COUNTED
-               : best * block->frequency;
+               : best * placer->estimates[index].frequency;
 }
 
-static float edge_cost(const Program *program, const Edge *edge)
+static float edge_cost(const Placer *placer, const Edge *edge)
 {
+    const Program *program = placer->program;
+    const Estimate *estimate = &placer->estimates[edge->block];
     const Block *block = &program->blocks.at[edge->block];
     const Instruction *last = last_of(program, block);
     /* Nothing gets past a trap, so this counter needs no code to stay at 0. */
@@ -44,34 +56,35 @@ static float edge_cost(const Program *program, const Edge *edge)
         return INFINITY;
     if (edge->arc.kind == ICC_EDGE_FALL || edge->arc.kind == ICC_EDGE_RESUME ||
         (edge->arc.kind == ICC_EDGE_LEAVE && last->facts.control == CONTROL_NONE))
-        return block->frequency * (1 - block->taken_share) *
-               program->target->bump_cost(live_at_next(program, block));
+        return estimate->frequency * (1 - estimate->taken_share) *
+               program->target->increment_cost(live_at_next(program, placer->live, block));
     if (edge->arc.kind != ICC_EDGE_JUMP || last->facts.control != CONTROL_BRANCH ||
         block->taken == NO_INDEX || !last->open_before)
         return INFINITY;
-    const RegisterSet live = program->instructions.at[last->target].live;
-    const bool has_detour = block->step != program->blocks.at[block->taken].step;
-    return block->frequency * block->taken_share *
-           (program->target->bump_cost(live) + (has_detour ? 0 : DETOUR_COST));
+    const RegisterSet live = placer->live[last->target];
+    const bool has_detour = placer->blocks[edge->block].step != placer->blocks[block->taken].step;
+    return estimate->frequency * estimate->taken_share *
+           (program->target->increment_cost(live) + (has_detour ? 0 : DETOUR_COST));
 }
 
-/* A killed thread loses the trips of a loop that a register counts. The tree spans such a loop by
+/* A killed thread loses the trips of a loop that a register counts. The tree joins such a loop by
  * its own arcs first, so that no count outside it depends on them. */
-static bool is_inside_stride(const Program *program, const Unit *unit, uint32_t arc)
+static bool is_inside_counted_loop(const Placer *placer, const Unit *unit, uint32_t arc)
 {
     const Link ends = ends_of(unit, arc);
     if (ends.from - 1 >= 2 * unit->blocks.count || ends.to - 1 >= 2 * unit->blocks.count)
         return false;
-    const uint32_t step = program->blocks.at[unit->blocks.at[(ends.from - 1) / 2]].step;
-    return step != NO_INDEX && step == program->blocks.at[unit->blocks.at[(ends.to - 1) / 2]].step;
+    const uint32_t step = placer->blocks[unit->blocks.at[(ends.from - 1) / 2]].step;
+    return step != NO_INDEX && step == placer->blocks[unit->blocks.at[(ends.to - 1) / 2]].step;
 }
 
-static float arc_cost(const Program *program, const Unit *unit, uint32_t arc)
+static float arc_cost(const Placer *placer, const Unit *unit, uint32_t arc)
 {
     const float cost = arc < unit->blocks.count
-                           ? block_cost(program, &program->blocks.at[unit->blocks.at[arc]])
-                           : edge_cost(program, &unit->edges.at[arc - unit->blocks.count]);
-    return cost < FIRST_CHOICE && is_inside_stride(program, unit, arc) ? cost * FIRST_CHOICE : cost;
+                           ? block_cost(placer, unit->blocks.at[arc])
+                           : edge_cost(placer, &unit->edges.at[arc - unit->blocks.count]);
+    return cost < FIRST_CHOICE && is_inside_counted_loop(placer, unit, arc) ? cost * FIRST_CHOICE
+                                                                            : cost;
 }
 
 /* Rises as the cost falls: the high bits of a positive float sort as the float does. */
@@ -99,7 +112,8 @@ static void sort_dearest_first(Candidate *candidates, uint32_t count)
 }
 
 /* Strips the tree from its leaves inward. A node keeps the xor of its arcs: a leaf's only one. */
-static void order_derived(Unit *unit, const bool *in_tree, uint32_t arc_count)
+static void order_derived(const Unit *unit, UnitCounters *counters, const bool *in_tree,
+                          uint32_t arc_count)
 {
     uint32_t *degree = NEW(uint32_t, unit->node_count), *arcs = NEW(uint32_t, unit->node_count);
     for (uint32_t arc = 0; arc < arc_count; arc++) {
@@ -113,7 +127,7 @@ static void order_derived(Unit *unit, const bool *in_tree, uint32_t arc_count)
         for (uint32_t leaf = start; leaf != ICC_OUTSIDE && degree[leaf] == 1;) {
             const uint32_t arc = arcs[leaf];
             const Link ends = ends_of(unit, arc);
-            VEC_PUSH(unit->derived, ICC_DERIVED(arc, leaf == ends.to));
+            VEC_PUSH(counters->derived, ICC_DERIVED(arc, leaf == ends.to));
             degree[leaf] = 0;
             leaf = leaf == ends.to ? ends.from : ends.to;
             degree[leaf]--;
@@ -125,35 +139,39 @@ static void order_derived(Unit *unit, const bool *in_tree, uint32_t arc_count)
 }
 
 /* In address order, so that the counters of a loop share cache lines. */
-static void number_counters(const Program *program, Unit *unit, const bool *in_tree)
+static void number_counters(const Placer *placer, const Unit *unit, UnitCounters *counters,
+                            const bool *in_tree)
 {
+    const Block *blocks = placer->program->blocks.at;
+    counters->of_edge = NEW(uint32_t, unit->edges.count);
+    memset(counters->of_edge, 0xff, unit->edges.count * sizeof *counters->of_edge);
     VEC_EACH(index, unit->blocks) {
-        Block *block = &program->blocks.at[*index];
+        const Block *block = &blocks[*index];
         if (!in_tree[block->number]) {
-            block->counter = unit->counted.count;
-            VEC_PUSH(unit->counted, block->number);
+            placer->blocks[*index].counter = counters->counted.count;
+            VEC_PUSH(counters->counted, block->number);
         }
         const uint32_t edges[] = {block->taken_edge, block->next_edge};
         for (size_t i = 0; i < COUNT_OF(edges); i++) {
             if (edges[i] == NO_INDEX || in_tree[unit->blocks.count + edges[i]])
                 continue;
-            unit->edges.at[edges[i]].counter = unit->counted.count;
-            VEC_PUSH(unit->counted, unit->blocks.count + edges[i]);
+            counters->of_edge[edges[i]] = counters->counted.count;
+            VEC_PUSH(counters->counted, unit->blocks.count + edges[i]);
         }
     }
-    unit->word_count = unit->counted.count;
+    counters->word_count = counters->counted.count;
     VEC_EACH(index, unit->blocks)
-        if (has_own_step(&program->blocks.at[*index]))
-            program->blocks.at[*index].entry = unit->word_count++;
+        if (holds_step(&blocks[*index], placer->blocks[*index].step))
+            placer->blocks[*index].entry = counters->word_count++;
 }
 
-static bool place_in_unit(const Program *program, Unit *unit)
+static bool place_in_unit(const Placer *placer, const Unit *unit, UnitCounters *counters)
 {
     const uint32_t count = unit->blocks.count + unit->edges.count;
     Candidate *candidates = NEW(Candidate, count);
     /* Of equals, blocks come last and so get the counters: they have a choice of spots. */
     for (uint32_t arc = 0; arc < count; arc++)
-        candidates[count - 1 - arc] = (Candidate){arc_cost(program, unit, arc), arc};
+        candidates[count - 1 - arc] = (Candidate){arc_cost(placer, unit, arc), arc};
     sort_dearest_first(candidates, count);
 
     uint32_t *sets = new_sets(unit->node_count);
@@ -163,18 +181,32 @@ static bool place_in_unit(const Program *program, Unit *unit)
         in_tree[at->arc] = join_sets(sets, ends.from, ends.to);
         has_room &= in_tree[at->arc] || isfinite(at->cost);
     }
-    number_counters(program, unit, in_tree);
-    order_derived(unit, in_tree, count);
+    number_counters(placer, unit, counters, in_tree);
+    order_derived(unit, counters, in_tree, count);
     free(candidates);
     free(sets);
     free(in_tree);
     return has_room;
 }
 
-bool place_counters(Program *program)
+bool place_counters(const Program *program, const RegisterSet *live, const Estimate *estimates,
+                    const uint32_t *steps, Placement *placement)
 {
-    VEC_EACH(unit, program->units)
-        if (!place_in_unit(program, unit))
-            return fail(program, "some path through it has no room for a counter");
+    const Placer placer = {program, live, estimates, NEW(BlockCounter, program->blocks.count)};
+    UnitCounters *units = NEW(UnitCounters, program->units.count);
+    *placement = (Placement){placer.blocks, units};
+    for (uint32_t i = 0; i < program->blocks.count; i++)
+        placer.blocks[i] = (BlockCounter){.counter = NO_INDEX, .step = steps[i]};
+    for (uint32_t i = 0; i < program->units.count; i++)
+        if (!place_in_unit(&placer, &program->units.at[i], &units[i]))
+            return false;
     return true;
+}
+
+IccInduction induction_of(const Program *program, const Placement *placement, uint32_t step)
+{
+    const Instruction *instruction = &program->instructions.at[step];
+    const BlockCounter *block = &placement->blocks[instruction->block];
+    return (IccInduction){block->counter, block->entry, instruction->facts.step,
+                          .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
 }

@@ -1,6 +1,6 @@
 /* Runs the job's assembler on text of our own making, and looks into the objects. */
-#ifndef ICC_ASMREWRITE_ASSEMBLER_H
-#define ICC_ASMREWRITE_ASSEMBLER_H
+#ifndef ICC_ASMREWRITE_READ_ASSEMBLER_H
+#define ICC_ASMREWRITE_READ_ASSEMBLER_H
 
 #include "asmrewrite/model/program.h"
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     const Statement *at, *end;
-} Range;
+} Excerpt;
 
 typedef struct {
     Parameters parameters;
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Program *program;
     const Probe *probe;
-    size_t budget;
+    size_t allowance;
     MacroSyntax syntax;
     Names names;
     VEC(Macro) macros;
@@ -88,10 +88,10 @@ static Outcome give_up(const Expander *expander, const char *reason)
     return STOP;
 }
 
-static bool spend(Expander *expander, size_t bytes)
+static bool charge(Expander *expander, size_t bytes)
 {
-    if (bytes <= expander->budget) {
-        expander->budget -= bytes;
+    if (bytes <= expander->allowance) {
+        expander->allowance -= bytes;
         return true;
     }
     give_up(expander, format_string("its macros expand to more than %d MiB", MAX_EXPANSION_MIB));
@@ -108,10 +108,10 @@ static bool take_decision(Expander *expander, int64_t *decision)
     return true;
 }
 
-static Range range_of(Statements statements)
+static Excerpt excerpt_of(Statements statements)
 {
-    return (Range){statements.at,
-                   statements.count ? statements.at + statements.count : statements.at};
+    return (Excerpt){statements.at,
+                     statements.count ? statements.at + statements.count : statements.at};
 }
 
 static int nesting(MacroWord word, MacroWord closer)
@@ -125,10 +125,10 @@ static int nesting(MacroWord word, MacroWord closer)
 
 /* Takes what comes before the matching `closer`, or before the conditional's `branches`-th .else
  * or .elseif, and that statement too. */
-static Range take_until(Expander *expander, Range *rest, MacroWord closer, int64_t branches)
+static Excerpt take_until(Expander *expander, Excerpt *rest, MacroWord closer, int64_t branches)
 {
-    Range body = {rest->at, rest->at};
-    for (int depth = 1; rest->at < rest->end && spend(expander, 1); body.end++) {
+    Excerpt body = {rest->at, rest->at};
+    for (int depth = 1; rest->at < rest->end && charge(expander, 1); body.end++) {
         Text operands;
         const MacroWord word = macro_word(rest->at++, &operands);
         depth += nesting(word, closer);
@@ -138,45 +138,46 @@ static Range take_until(Expander *expander, Range *rest, MacroWord closer, int64
     return body;
 }
 
-static Outcome run(Expander *expander, Range rest);
+static Outcome run(Expander *expander, Excerpt rest);
 
-static Outcome run_nested(Expander *expander, Range body)
+static Outcome run_nested(Expander *expander, Excerpt body)
 {
     if (expander->depth == MAX_EXPANSION_DEPTH)
         return give_up(expander, format_string("its macros and includes nest more than %d deep",
                                                MAX_EXPANSION_DEPTH));
     expander->depth++;
-    const Outcome outcome = spend(expander, 1) ? run(expander, body) : STOP;
+    const Outcome outcome = charge(expander, 1) ? run(expander, body) : STOP;
     expander->depth--;
     return outcome;
 }
 
-static Outcome run_with(Expander *expander, Range body, const Parameters *bound, uint32_t serial)
+static Outcome run_with(Expander *expander, Excerpt body, const Parameters *bound, uint32_t serial)
 {
     const Dialect dialect = {&expander->program->files, expander->syntax.llvm, false};
     Statements statements = {0};
     Buffer text = {0};
     for (; body.at < body.end; body.at++, text.length = 0) {
-        substitute(&text, body.at->text, bound, serial, expander->syntax, expander->budget);
-        if (!spend(expander, text.length + sizeof *body.at))
+        substitute(&text, body.at->text, bound, serial, expander->syntax, expander->allowance);
+        if (!charge(expander, text.length + sizeof *body.at))
             break;
         if (text_equal(buffer_text(&text), body.at->text))
             VEC_PUSH(statements, *body.at);
         else
             split_statements(&statements, buffer_text(&text), body.at->origin, &dialect);
     }
-    const Outcome outcome = body.at < body.end ? STOP : run_nested(expander, range_of(statements));
+    const Outcome outcome =
+        body.at < body.end ? STOP : run_nested(expander, excerpt_of(statements));
     free(statements.at);
     free(text.at);
     return outcome;
 }
 
-static Outcome repeat(Expander *expander, Range body)
+static Outcome repeat(Expander *expander, Excerpt body)
 {
     int64_t count;
     if (!take_decision(expander, &count))
         return STOP;
-    if (count > 0 && !spend(expander, (size_t)count))
+    if (count > 0 && !charge(expander, (size_t)count))
         return STOP;
     Outcome outcome = GO_ON;
     for (; count > 0 && outcome == GO_ON; count--)
@@ -184,7 +185,7 @@ static Outcome repeat(Expander *expander, Range body)
     return outcome == STOP ? STOP : GO_ON;
 }
 
-static Outcome repeat_for_each(Expander *expander, Range body, Text operands, bool by_character)
+static Outcome repeat_for_each(Expander *expander, Excerpt body, Text operands, bool by_character)
 {
     Parameter parameter = {.name = take_name(&operands)};
     const Parameters bound = {&parameter, 1, 1};
@@ -205,13 +206,13 @@ static Outcome repeat_for_each(Expander *expander, Range body, Text operands, bo
     return outcome == STOP ? STOP : GO_ON;
 }
 
-static void define_macro(Expander *expander, Range body, Text operands)
+static void define_macro(Expander *expander, Excerpt body, Text operands)
 {
-    *macro_slot(&expander->names, take_name(&operands), expander->program->job) =
+    *macro_entry(&expander->names, take_name(&operands), expander->program->job) =
         expander->macros.count;
     Macro macro = {.parameters =
                        read_parameters(tighten(operands, expander->syntax), expander->syntax)};
-    for (; body.at < body.end && spend(expander, sizeof *body.at); body.at++)
+    for (; body.at < body.end && charge(expander, sizeof *body.at); body.at++)
         VEC_PUSH(macro.body, *body.at);
     VEC_PUSH(expander->macros, macro);
 }
@@ -232,13 +233,13 @@ static Text evaluate_arguments(Expander *expander, Text operands)
     return buffer_text(&evaluated);
 }
 
-static void bind_locals(Expander *expander, Range *body, Parameters *bound)
+static void bind_locals(Expander *expander, Excerpt *body, Parameters *bound)
 {
     for (; body->at < body->end; body->at++) {
         Text names = body->at->text;
         if (body->at->is_label || !is_word(take_name(&names), "local"))
             return;
-        while (names.length && spend(expander, sizeof(Parameter)))
+        while (names.length && charge(expander, sizeof(Parameter)))
             VEC_PUSH(*bound,
                      (Parameter){take_operand(&names),
                                  .value = text_of(format_string(".LL%04x", ++expander->locals))});
@@ -247,13 +248,13 @@ static void bind_locals(Expander *expander, Range *body, Parameters *bound)
 
 static Outcome call_macro(Expander *expander, Macro macro, const Statement *call, Text operands)
 {
-    if (!spend(expander, macro.parameters.count * sizeof(Parameter)))
+    if (!charge(expander, macro.parameters.count * sizeof(Parameter)))
         return STOP;
     if (expander->syntax.alternate)
         operands = evaluate_arguments(expander, operands);
     Parameters bound =
         bind_arguments(&macro.parameters, tighten(operands, expander->syntax), expander->syntax);
-    Range body = range_of(macro.body);
+    Excerpt body = excerpt_of(macro.body);
     if (expander->syntax.alternate)
         bind_locals(expander, &body, &bound);
     const Origin *outer = expander->call;
@@ -271,7 +272,7 @@ static Outcome run_statement(Expander *expander, const Statement *statement)
     const uint32_t macro = statement->is_label || text_starts(operands, "=")
                                ? NO_INDEX
                                : find_macro(&expander->names, name, expander->program->job);
-    if (expander->depth && !spend(expander, statement->text.length + sizeof *statement))
+    if (expander->depth && !charge(expander, statement->text.length + sizeof *statement))
         return STOP;
     if (macro < expander->macros.count)
         return call_macro(expander, expander->macros.at[macro], statement, operands);
@@ -286,10 +287,10 @@ static Outcome include(Expander *expander, Text operands)
     const uint32_t file = names_find(&expander->probe->included, operands);
     if (file == NO_INDEX)
         return give_up(expander, "it includes a file by a computed name");
-    return run_nested(expander, range_of(expander->probe->files.at[file]));
+    return run_nested(expander, excerpt_of(expander->probe->files.at[file]));
 }
 
-static Outcome step(Expander *expander, Range *rest)
+static Outcome step(Expander *expander, Excerpt *rest)
 {
     const Statement *statement = rest->at++;
     Text operands;
@@ -309,7 +310,7 @@ static Outcome step(Expander *expander, Range *rest)
         return GO_ON;
     case WORD_PURGEM:
         while (operands.length)
-            *macro_slot(&expander->names, take_operand(&operands), expander->program->job) =
+            *macro_entry(&expander->names, take_operand(&operands), expander->program->job) =
                 NO_INDEX;
         return GO_ON;
     case WORD_REPT:
@@ -335,7 +336,7 @@ static Outcome step(Expander *expander, Range *rest)
     }
 }
 
-static Outcome run(Expander *expander, Range rest)
+static Outcome run(Expander *expander, Excerpt rest)
 {
     Outcome outcome = GO_ON;
     while (outcome == GO_ON && rest.at < rest.end && !expander->program->failure)
@@ -343,12 +344,12 @@ static Outcome run(Expander *expander, Range rest)
     return expander->program->failure ? STOP : outcome;
 }
 
-bool expand(Program *program, const Probe *probe, size_t budget)
+bool expand(Program *program, const Probe *probe, size_t allowance)
 {
     Expander expander = {
-        program, probe, budget,
+        program, probe, allowance,
         .syntax = {program->job->assembler_is_llvm, starts_in_alternate_mode(program->job)}};
-    run(&expander, range_of(program->statements));
+    run(&expander, excerpt_of(program->statements));
     free(program->statements.at);
     program->statements = expander.out;
     return !program->failure;

@@ -3,8 +3,8 @@
  * No expression is evaluated here. The assembler first runs a probe, a copy of the source that
  * records each decision it takes, and the expansion replays them. The twin must then come out as
  * the probe did, which catches any difference in how arguments are read. */
-#ifndef ICC_ASMREWRITE_EXPAND_H
-#define ICC_ASMREWRITE_EXPAND_H
+#ifndef ICC_ASMREWRITE_READ_EXPAND_H
+#define ICC_ASMREWRITE_READ_EXPAND_H
 
 #include "asmrewrite/model/program.h"
 
@@ -46,8 +46,8 @@ bool needs_expansion(const Program *program);
 
 bool run_probe(Program *program, Probe *probe);
 
-/* Replaces the program's statements. `budget` is the bytes that expansion may make. */
-bool expand(Program *program, const Probe *probe, size_t budget);
+/* Replaces the program's statements. `allowance` is the bytes that expansion may make. */
+bool expand(Program *program, const Probe *probe, size_t allowance);
 
 /* Whether the assembler starts as if after .altmacro. */
 bool starts_in_alternate_mode(const RewriteJob *job);

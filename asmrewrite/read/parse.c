@@ -1,5 +1,5 @@
-/* Walks the statements, following sections, syntax, frames and source lines, and makes a piece of
- * each one that has an address in code. What the instructions mean is left to the twin. */
+#include "asmrewrite/read/parse.h"
+
 #include "asmrewrite/read/references.h"
 
 #include <ctype.h>
@@ -365,19 +365,6 @@ static void parse_frame(Parser *parser, Text name, Text operands)
     }
 }
 
-static void parse_syntax(Parser *parser, Text operands)
-{
-    (void)operands;
-    parser->syntax = parser->statement;
-}
-
-static void parse_other_mode(Parser *parser, Text operands)
-{
-    (void)operands;
-    if (parser->streams.current.zone == ZONE_CODE)
-        fail(parser->program, "it holds 16-bit or 32-bit code");
-}
-
 typedef void ParseDirective(Parser *parser, Text operands);
 
 /* Any other directive may emit bytes, and is taken for data. */
@@ -430,13 +417,26 @@ static const struct {
     {".stabn", parse_nothing},
     {".file", parse_file},
     {".loc", parse_loc},
-    {".intel_syntax", parse_syntax},
-    {".att_syntax", parse_syntax},
-    {".code16", parse_other_mode},
-    {".code16gcc", parse_other_mode},
-    {".code32", parse_other_mode},
 
 };
+
+/* The target's own directives come after those in the table. */
+enum {
+    CHOOSES_SYNTAX = COUNT_OF(directives),
+    CHANGES_WIDTH
+};
+
+static Names index_directives(const Target *target)
+{
+    Names index = {0};
+    for (uint32_t i = 0; i < COUNT_OF(directives); i++)
+        *names_slot(&index, text_of(directives[i].name)) = i;
+    for (const char *const *name = target->syntaxes; *name; name++)
+        *names_slot(&index, text_of(*name)) = CHOOSES_SYNTAX;
+    for (const char *const *name = target->other_widths; *name; name++)
+        *names_slot(&index, text_of(*name)) = CHANGES_WIDTH;
+    return index;
+}
 
 static void parse_directive(Parser *parser, const Names *index, Text name, Text operands)
 {
@@ -446,19 +446,21 @@ static void parse_directive(Parser *parser, const Names *index, Text name, Text 
         lower[i] = (char)tolower((unsigned char)name.at[i]);
     name.at = lower;
     const uint32_t known = names_find(index, name);
-    if (known != NO_INDEX)
+    if (known < COUNT_OF(directives))
         directives[known].parse(parser, operands);
+    else if (known == CHOOSES_SYNTAX)
+        parser->syntax = parser->statement;
+    else if (known == CHANGES_WIDTH && parser->streams.current.zone == ZONE_CODE)
+        fail(parser->program, "it holds 16-bit or 32-bit code");
     else if (text_starts(name, ".cfi_"))
         parse_frame(parser, text_skip(name, strlen(".cfi_")), operands);
-    else
+    else if (known == NO_INDEX)
         parse_data(parser, operands);
 }
 
 bool parse(Program *program)
 {
-    Names index = {0};
-    for (uint32_t i = 0; i < COUNT_OF(directives); i++)
-        *names_slot(&index, text_of(directives[i].name)) = i;
+    Names index = index_directives(program->target);
     Parser parser = {.program = program, .syntax = NO_INDEX};
     VEC_RESERVE(program->pieces, program->statements.count);
     VEC_RESERVE(parser.mentions, program->statements.count);

@@ -1,5 +1,7 @@
 #include "asmrewrite/read/plain.h"
 
+#include "asmrewrite/read/object_reader.h"
+
 #include <stdlib.h>
 
 static const char differs[] = "its assembly does not give the plain build's code";
@@ -124,7 +126,8 @@ static bool has_same_code(const Program *program, const Symbol *ours, const Prog
 
 /* One function of another size moves all that follow, so each is compared from its own start.
  * A section in which that finds a culprit has its difference taken out of `unexplained`. */
-static void blame_functions(Program *program, const Program *plain, uint32_t *unexplained)
+static void blame_functions(const Program *program, Hazards *hazards, const Program *plain,
+                            uint32_t *unexplained)
 {
     Names theirs = {0};
     for (uint32_t i = 0; i < plain->symbols.count; i++)
@@ -135,13 +138,13 @@ static void blame_functions(Program *program, const Program *plain, uint32_t *un
         const uint32_t other = names_find(&theirs, text_of(symbol->name));
         if (other != NO_INDEX && has_same_code(program, symbol, plain, &plain->symbols.at[other]))
             continue;
-        add_hazard(program, (Place){symbol->section, symbol->offset}, differs);
+        add_hazard(hazards, (Place){symbol->section, symbol->offset}, differs);
         unexplained[symbol->section] = NO_INDEX;
     }
     names_free(&theirs);
 }
 
-bool find_differences(Program *program, const Program *plain)
+bool find_differences(const Program *program, Hazards *hazards, const Program *plain)
 {
     uint32_t *offsets = NEW(uint32_t, plain->sections.count);
     bool found = false;
@@ -150,10 +153,10 @@ bool find_differences(Program *program, const Program *plain)
         found |= offsets[i] != NO_INDEX;
     }
     if (found)
-        blame_functions(program, plain, offsets);
+        blame_functions(program, hazards, plain, offsets);
     for (uint32_t i = 0; i < plain->sections.count; i++)
         if (offsets[i] != NO_INDEX)
-            add_hazard(program, (Place){i, offsets[i]}, differs);
+            add_hazard(hazards, (Place){i, offsets[i]}, differs);
     free(offsets);
     return found;
 }

@@ -68,7 +68,7 @@ static void survey(Prober *prober, Statements statements)
         if (word == WORD_INCLUDE)
             load_include(prober, operands);
         else if (word == WORD_MACRO)
-            *macro_slot(&prober->macros, take_name(&operands), prober->program->job) = 0;
+            *macro_entry(&prober->macros, take_name(&operands), prober->program->job) = 0;
     }
 }
 

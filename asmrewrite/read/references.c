@@ -60,28 +60,28 @@ static uint32_t find_label(const Finder *finder, Text name)
 }
 
 /* Intel syntax writes [rip + label]. */
-static bool is_program_counter(Text rest)
+static bool is_program_counter(const Target *target, Text rest)
 {
     take_character(&rest, '%');
-    return is_word(take_name(&rest), "rip");
+    return is_word(take_name(&rest), target->program_counter);
 }
 
 /* A compiler reaches back from a label only for data that it put there, which stays put. */
-static bool starts_with_offset(Text rest, bool handwritten)
+static bool starts_with_offset(const Target *target, Text rest, bool handwritten)
 {
     if (take_character(&rest, '+'))
-        return !is_program_counter(rest);
+        return !is_program_counter(target, rest);
     if (!handwritten || !take_character(&rest, '-'))
         return false;
     const Text term = take_name(&rest);
     return is_numeric(term) && term.at[term.length - 1] != 'b' && term.at[term.length - 1] != 'f';
 }
 
-static bool is_intel_syntax(const Program *program, const Piece *piece)
+static bool dollar_is_dot(const Program *program, const Piece *piece)
 {
     Text directive =
         piece->syntax == NO_INDEX ? (Text){0} : program->statements.at[piece->syntax].text;
-    return directive.length && is_word(take_name(&directive), ".intel_syntax");
+    return directive.length && is_word(take_name(&directive), program->target->dollar_syntax);
 }
 
 /* A dollar may start a name, as well as an immediate operand. */
@@ -113,7 +113,7 @@ static void scan(Finder *finder, const Mention *mention)
         const char c = rest.at[0];
         if (!starts_name(finder, rest)) {
             rest = text_skip(rest, c == '\'' ? literal_length(rest) : 1);
-            if (user && c == '$' && is_intel_syntax(program, user))
+            if (user && c == '$' && dollar_is_dot(program, user))
                 user->mentions_dot = true;
             if (!is_blank(c) && !(c == '(' && before == '-'))
                 before = c;
@@ -130,11 +130,13 @@ static void scan(Finder *finder, const Mention *mention)
                             .in_exception_table = mention->in_exception_table,
                             .is_difference = text_starts(rest, "-"),
                             .has_offset = (before == '+' && !follows_program_counter) ||
-                                          starts_with_offset(rest, statement->origin.handwritten)});
+                                          starts_with_offset(program->target, rest,
+                                                             statement->origin.handwritten)});
         if (user && text_is(name, "."))
             user->mentions_dot = true;
         before = 0;
-        follows_program_counter = text_starts(rest, "+") && is_word(name, "rip");
+        follows_program_counter =
+            text_starts(rest, "+") && is_word(name, program->target->program_counter);
     }
 }
 

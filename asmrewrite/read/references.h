@@ -1,7 +1,7 @@
 /* Finds which statements name which labels in code. The object cannot tell: the assembler folds
  * label differences, such as jump tables and landing pads, into constants. */
-#ifndef ICC_ASMREWRITE_REFERENCES_H
-#define ICC_ASMREWRITE_REFERENCES_H
+#ifndef ICC_ASMREWRITE_READ_REFERENCES_H
+#define ICC_ASMREWRITE_READ_REFERENCES_H
 
 #include "asmrewrite/model/program.h"
 

@@ -1,6 +1,6 @@
 #include "asmrewrite/target/frame.h"
 
-#include "asmrewrite/text/statements.h"
+#include "asmrewrite/text/tokens.h"
 
 void start_frames(Frames *frames)
 {

@@ -1,6 +1,6 @@
 /* Follows .cfi directives, so that added code can be unwound wherever it is put. */
-#ifndef ICC_ASMREWRITE_FRAME_H
-#define ICC_ASMREWRITE_FRAME_H
+#ifndef ICC_ASMREWRITE_TARGET_FRAME_H
+#define ICC_ASMREWRITE_TARGET_FRAME_H
 
 #include "asmrewrite/target/target.h"
 #include "support/memory.h"

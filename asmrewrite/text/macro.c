@@ -11,7 +11,7 @@ static Text macro_key(Text name, const RewriteJob *job)
     return (Text){key, name.length};
 }
 
-uint32_t *macro_slot(Names *macros, Text name, const RewriteJob *job)
+uint32_t *macro_entry(Names *macros, Text name, const RewriteJob *job)
 {
     return names_slot(macros, macro_key(name, job));
 }

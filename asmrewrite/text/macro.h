@@ -1,8 +1,8 @@
 /* The text of macros: their parameters, their arguments, and putting one for the other. */
-#ifndef ICC_ASMREWRITE_MACRO_H
-#define ICC_ASMREWRITE_MACRO_H
+#ifndef ICC_ASMREWRITE_TEXT_MACRO_H
+#define ICC_ASMREWRITE_TEXT_MACRO_H
 
-#include "asmrewrite/rewrite.h"
+#include "asmrewrite/job.h"
 #include "asmrewrite/text/statements.h"
 #include "support/names.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 } MacroSyntax;
 
 /* GNU as ignores the case of a macro's name. */
-uint32_t *macro_slot(Names *macros, Text name, const RewriteJob *job);
+uint32_t *macro_entry(Names *macros, Text name, const RewriteJob *job);
 uint32_t find_macro(const Names *macros, Text name, const RewriteJob *job);
 
 /* Removes the spaces that do not separate arguments. The functions below expect that. */

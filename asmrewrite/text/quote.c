@@ -1,6 +1,6 @@
 #include "asmrewrite/text/quote.h"
 
-#include "asmrewrite/text/statements.h"
+#include "asmrewrite/text/tokens.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-#ifndef ICC_ASMREWRITE_QUOTE_H
-#define ICC_ASMREWRITE_QUOTE_H
+#ifndef ICC_ASMREWRITE_TEXT_QUOTE_H
+#define ICC_ASMREWRITE_TEXT_QUOTE_H
 
 #include "support/text.h"
 

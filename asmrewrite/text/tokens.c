@@ -1,5 +1,4 @@
-/* Taking a statement's operands apart. */
-#include "asmrewrite/text/statements.h"
+#include "asmrewrite/text/tokens.h"
 
 #include <stdlib.h>
 #include <strings.h>

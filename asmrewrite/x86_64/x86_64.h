@@ -1,3 +1,4 @@
+/* The target for x86-64, and what its files share. */
 #ifndef ICC_ASMREWRITE_X86_64_H
 #define ICC_ASMREWRITE_X86_64_H
 
@@ -16,6 +17,9 @@ enum {
                    << FLAG_SHIFT,
 };
 
+extern const Target x86_64_target;
+
+/* facts.c */
 bool x86_64_decode(Text code, Facts *facts);
 ReturnAddressUse x86_64_return_address_use(Text code);
 

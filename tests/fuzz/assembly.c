@@ -3,6 +3,9 @@
  * The input is a source, then optionally a byte 0xff, a byte of options, and one byte for each
  * decision that the assembler would have taken. */
 #include "asmrewrite/read/expand.h"
+#include "asmrewrite/read/parse.h"
+#include "asmrewrite/read/source.h"
+#include "asmrewrite/x86_64/x86_64.h"
 #include "tests/fuzz/leftovers.h"
 
 #include <assert.h>
@@ -14,16 +17,13 @@ enum {
     OPTION_FROM_COMPILER = 2,
     OPTION_ALTERNATE = 4,
 
-    EXPANSION_BUDGET = 1 << 16, /* far below the rewriter's, to keep runs short */
+    EXPANSION_ALLOWANCE = 1 << 16, /* far below the rewriter's, to keep runs short */
     SPARE_DECISIONS = 64,
 };
 
 static Program split_program(const RewriteJob *job)
 {
-    Program program = {.job = job, .target = &x86_64_target};
-    const Dialect dialect = {&program.files, job->assembler_is_llvm, job->from_compiler};
-    const Origin start = {add_file_name(&program.files, job->name), 1, !job->from_compiler};
-    split_statements(&program.statements, job->source, start, &dialect);
+    const Program program = split_source(job, &x86_64_target);
     VEC_EACH(statement, program.statements)
         assert(statement->text.length && statement->origin.file < program.files.count);
     return program;
@@ -52,12 +52,12 @@ static Probe make_probe(const Program *program, Text decisions)
     return probe;
 }
 
-static void read_source(const RewriteJob *job, Text decisions)
+static void read_text(const RewriteJob *job, Text decisions)
 {
     Program program = split_program(job);
     if (needs_expansion(&program)) {
         const Probe probe = make_probe(&program, decisions);
-        if (!expand(&program, &probe, EXPANSION_BUDGET)) {
+        if (!expand(&program, &probe, EXPANSION_ALLOWANCE)) {
             assert(program.failure && *program.failure);
             return;
         }
@@ -82,7 +82,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     track_allocations();
     if (options & OPTION_ALTERNATE)
         VEC_PUSH(job.assembler, "--alternate");
-    read_source(&job, text_skip(input, has_options ? job.source.length + 2 : size));
+    read_text(&job, text_skip(input, has_options ? job.source.length + 2 : size));
     free_leftovers();
     return 0;
 }

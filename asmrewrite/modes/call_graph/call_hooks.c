@@ -1,6 +1,9 @@
-/* Tells the runtime where functions are entered and left. Each hook stands next to an edge to the
- * outside, where the running total is exact. */
-#include "asmrewrite/edit/builder.h"
+#include "asmrewrite/modes/call_graph/call_hooks.h"
+
+#include "asmrewrite/analyse/liveness.h"
+#include "asmrewrite/modes/hook_calls.h"
+
+#define BODY_LABEL ".Licc.b" /* by block: past the news that its function was entered */
 
 /* Whether the return address may be on top of the stack. */
 static bool may_be_frameless(const Program *program, const Instruction *instruction)
@@ -18,9 +21,14 @@ static bool opens_frame(const Program *program, uint32_t index)
             may_be_frameless(program, first_of(program, block)));
 }
 
+Label body_label(uint32_t block)
+{
+    return numbered_label(BODY_LABEL, block);
+}
+
 bool loops_to_function_start(const Program *program, const Block *block)
 {
-    if (!program->job->modes.call_graph || !opens_frame(program, block->taken))
+    if (!opens_frame(program, block->taken))
         return false;
     const IccEdge *edge = &unit_of(program, block)->edges.at[block->taken_edge].arc;
     return edge->to != ICC_OUTSIDE && !edge->enters_function &&
@@ -36,61 +44,73 @@ static bool may_resume_at(const Program *program, const Block *block)
            (first > program->instructions.at && is_call(first - 1) && first[-1].glued_after);
 }
 
-static void note_jump(Builder *builder, int32_t note, Span span)
+static void add_resume_hook(Builder *builder, const Detour *detour)
 {
-    start_span(&builder->editor, span);
-    const Site site = site_at_cursor(builder, builder->target->everything);
-    edit_code(&builder->editor);
-    builder->target->emit_jump_note(&site, note);
+    add_hook(builder, HOOK_RESUME, detour->live, detour->range, false);
 }
 
-void follow_calls_at_start(Builder *builder, RegisterSet live, Span span)
+static void check_for_lost_frames(Builder *builder, RegisterSet live, Range range)
+{
+    const Test test = open_test(builder, (Detour){add_resume_hook, live, .range = range});
+    close_test(builder, &test,
+               mode_target_of(builder->target)->emit_resume_test(&test.site, branch_of(&test)));
+}
+
+static void note_jump(Builder *builder, int32_t note, Range range)
+{
+    start_range(&builder->editor, range);
+    const Site site = open_site(builder, builder->target->everything);
+    mode_target_of(builder->target)->emit_jump_note(&site, note);
+    close_site(builder);
+}
+
+void follow_calls_at_start(Builder *builder, RegisterSet live, Range range)
 {
     const Program *program = builder->program;
     const Block *block = builder->block;
-    const uint32_t index = (uint32_t)(block - program->blocks.at);
+    const uint32_t index = index_of_block(program, block);
     if (opens_frame(program, index)) {
-        add_hook(builder, (HookCall){HOOK_ARRIVE, live, .span = span});
-        const Label body = numbered_label(BODY_LABEL, index);
+        add_hook(builder, HOOK_ARRIVE, live, range, false);
+        const Label body = body_label(index);
         define_label(&builder->editor, &body);
     } else if (may_resume_at(program, block)) {
-        add_tested_hook(builder, (HookCall){HOOK_RESUME, live, .span = span});
+        check_for_lost_frames(builder, live, range);
     }
 
     const Instruction *last = last_of(program, block);
     if (is_call(last))
         return;
     if (last->callee != NO_INDEX)
-        note_jump(builder, icc_jump_to(program->symbols.at[last->callee].name), span);
+        note_jump(builder, icc_jump_to(program->symbols.at[last->callee].name), range);
     else if (opens_frame(program, block->next) ||
              (opens_frame(program, block->taken) && !loops_to_function_start(program, block)))
-        note_jump(builder, ICC_JUMP_TO_COUNTED, span);
+        note_jump(builder, ICC_JUMP_TO_COUNTED, range);
 }
 
-static void note_indirect_jump(Builder *builder, const Instruction *jump, Span span)
+static void note_indirect_jump(Builder *builder, const Instruction *jump, Range range)
 {
     const Program *program = builder->program;
     const Piece *piece = &program->pieces.at[jump->last_piece];
-    start_span(&builder->editor, span);
-    const Site site = site_at_cursor(builder, jump->live);
-    edit_code(&builder->editor);
+    start_range(&builder->editor, range);
+    const Site site = open_site(builder, builder->live[jump - program->instructions.at]);
+    const ModeTarget *target = mode_target_of(builder->target);
     if (piece->kind != PIECE_INSTRUCTION || piece->syntax != NO_INDEX ||
-        !builder->target->emit_indirect_jump_note(&site,
-                                                  program->statements.at[piece->statement].text))
-        builder->target->emit_jump_note(&site, ICC_JUMP_TO_COUNTED);
+        !target->emit_indirect_jump_note(&site, program->statements.at[piece->statement].text))
+        target->emit_jump_note(&site, ICC_JUMP_TO_COUNTED);
+    close_site(builder);
 }
 
-void follow_calls_at_end(Builder *builder, Span span)
+void follow_calls_at_end(Builder *builder, Range range)
 {
     const Instruction *last = last_of(builder->program, builder->block);
     if (!last->open_before || last->glued)
         return;
     if (last->facts.control == CONTROL_RETURN)
-        add_hook(builder, (HookCall){HOOK_RETURN, last->live, span,
-                                     .is_irregular = !last->facts.is_plain_return});
+        add_hook(builder, HOOK_RETURN, builder->live[builder->block->instruction_end - 1], range,
+                 !last->facts.is_plain_return);
     else if (last->facts.control == CONTROL_INDIRECT_JUMP && last->callee == NO_INDEX &&
              may_be_frameless(builder->program, last))
-        note_indirect_jump(builder, last, span);
+        note_indirect_jump(builder, last, range);
 }
 
 /* The callee may have left by a jump to uncounted code, or this may be a return by longjmp. */
@@ -100,6 +120,6 @@ void follow_calls_after_end(Builder *builder)
     const Instruction *last = last_of(builder->program, block);
     if (!is_call(last) || last->glued_after || block->next == NO_INDEX)
         return;
-    add_tested_hook(builder, (HookCall){HOOK_RESUME, live_at_next(builder->program, block),
-                                        .span = {ICC_OUTSIDE, 0, .step = NO_INDEX}});
+    check_for_lost_frames(builder, live_at_next(builder->program, builder->live, block),
+                          (Range){ICC_OUTSIDE, 0, .step = NO_INDEX});
 }

@@ -1,8 +1,4 @@
-/* Finds the functions whose calls and returns the graph can show. Where only direct calls from
- * its own unit enter a function, they lead straight to it, and its entry needs no counter. If it
- * also leaves only by returning, its returns meet in a junction that leads back to those calls. */
-#include "asmrewrite/graph/graph.h"
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/flow/direct_calls.h"
 
 #include <stdlib.h>
 
@@ -26,7 +22,7 @@ void find_hidden_calls(Program *program)
         const Instruction *target = &program->instructions.at[instruction->target];
         if (target->block != NO_INDEX &&
             (!is_seen_call(program, instruction) || target->handwritten ||
-             program->job->modes.every_block || program->job->modes.call_graph ||
+             program->job->modes.every_block || program->room.at_function_starts ||
              program->functions.at[target->function].first_instruction != instruction->target))
             program->blocks.at[target->block].is_entry = true;
     }
@@ -80,7 +76,7 @@ void add_return_junctions(Program *program)
         Function *leader = &program->functions.at[set];
         if (leader->returns_to == ICC_OUTSIDE)
             leader->returns_to =
-                unit_of(program, &program->blocks.at[function->first_block])->node_count++;
+                program->units.at[program->sections.at[function->section].unit].node_count++;
         function->returns_to = leader->returns_to;
     }
     free(sets);

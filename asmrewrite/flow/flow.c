@@ -1,11 +1,11 @@
-/* Builds the blocks, the units and their flow graphs. Flow is conserved at every node, because
- * each way in or out that the code does not show, calls included, is an edge to the outside. */
-#include "asmrewrite/graph/graph.h"
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/flow/flow.h"
+
+#include "asmrewrite/flow/direct_calls.h"
 
 #include <stdlib.h>
 
-static bool needs_gate(const Program *program, const Function *function, const Instruction *first)
+static bool needs_entry_check(const Program *program, const Function *function,
+                              const Instruction *first)
 {
     if (function->is_resolver || !strcmp(function->name, "_start"))
         return true;
@@ -28,10 +28,8 @@ static void add_blocks(Program *program, uint32_t index)
                              .next_edge = NO_INDEX,
                              .taken_edge = NO_INDEX,
                              .is_entry = instruction->address_taken,
-                             .is_gated = is_first && needs_gate(program, function, instruction),
-                             .loop = NO_INDEX,
-                             .step = NO_INDEX,
-                             .counter = NO_INDEX});
+                             .checks_entry =
+                                 is_first && needs_entry_check(program, function, instruction)});
         VEC_LAST(program->blocks).instruction_end = i + 1;
         instruction->block = program->blocks.count - 1;
     }
@@ -61,6 +59,11 @@ static void link_blocks(Program *program)
 static uint32_t section_of(const Program *program, uint32_t block)
 {
     return program->functions.at[program->blocks.at[block].function].section;
+}
+
+static Unit *unit_to_fill(Program *program, uint32_t block)
+{
+    return &program->units.at[program->sections.at[section_of(program, block)].unit];
 }
 
 static bool in_same_group(const Section *a, const Section *b)
@@ -113,7 +116,7 @@ static void number_blocks(Program *program)
 {
     for (uint32_t i = 0; i < program->blocks.count; i++) {
         Block *block = &program->blocks.at[i];
-        Unit *unit = unit_of(program, block);
+        Unit *unit = unit_to_fill(program, i);
         block->number = unit->blocks.count;
         block->first_number = unit->instruction_count;
         VEC_PUSH(unit->blocks, i);
@@ -144,8 +147,8 @@ static void find_entries(Program *program)
         const Instruction *first = first_of(program, block);
         block->is_entry |=
             !first->is_targeted && (first == program->instructions.at || !first[-1].falls);
-        /* The running total is exact at an entry. */
-        block->is_entry |= program->job->modes.call_graph && starts_function(program, block);
+        /* Code that is added for each call stands next to an edge from the outside. */
+        block->is_entry |= program->room.at_function_starts && starts_function(program, block);
     }
 }
 
@@ -164,8 +167,8 @@ static bool is_tail_call(const Program *program, const Block *from, const Block 
 
 static uint32_t add_edge(Program *program, uint32_t block, IccEdge arc)
 {
-    Unit *unit = unit_of(program, &program->blocks.at[block]);
-    VEC_PUSH(unit->edges, (Edge){arc, block, NO_INDEX});
+    Unit *unit = unit_to_fill(program, block);
+    VEC_PUSH(unit->edges, (Edge){arc, block});
     return unit->edges.count - 1;
 }
 

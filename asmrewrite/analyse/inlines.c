@@ -1,6 +1,5 @@
-/* Finds the innermost inlined function of each instruction, in the twin's debugging information.
- * Counts do not depend on it, so whatever cannot be read is taken as not inlined. */
-#include "asmrewrite/model/program.h"
+#include "asmrewrite/analyse/inlines.h"
+
 #include "support/files.h"
 
 #include <dwarf.h>
@@ -12,7 +11,8 @@ enum {
 };
 
 typedef struct {
-    Program *program;
+    const Program *program;
+    Inlines *inlines;
     Dwarf_Addr *addresses; /* of each instruction, as libdwfl lays the sections out: ascending */
 } Finder;
 
@@ -52,16 +52,17 @@ static const char *file_of(const Program *program, Dwarf_Die *die)
 
 static void mark_instructions(const Finder *finder, Dwarf_Die *die)
 {
-    Program *program = finder->program;
+    const Program *program = finder->program;
     const char *symbol = symbol_of(die);
     if (!symbol || !*symbol)
         return;
-    VEC_PUSH(program->inlines, (Inline){text_to_string(text_of(symbol)), file_of(program, die)});
+    VEC_PUSH(finder->inlines->all,
+             (Inline){text_to_string(text_of(symbol)), file_of(program, die)});
     Dwarf_Addr base, start, end;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
         for (uint32_t i = first_instruction_from(finder, start);
              i < program->instructions.count && finder->addresses[i] < end; i++)
-            program->inline_of[i] = program->inlines.count - 1;
+            finder->inlines->of[i] = finder->inlines->all.count - 1;
 }
 
 /* Parents come first, so the innermost has the last word. */
@@ -91,11 +92,11 @@ static Dwarf_Addr *find_addresses(const Program *program, Elf *elf)
     return addresses;
 }
 
-static void read_units(Program *program, Dwarf *dwarf)
+static void read_units(const Program *program, Inlines *inlines, Dwarf *dwarf)
 {
-    const Finder finder = {program, find_addresses(program, dwarf_getelf(dwarf))};
-    program->inline_of = NEW(uint32_t, program->instructions.count);
-    memset(program->inline_of, 0xff, program->instructions.count * sizeof *program->inline_of);
+    const Finder finder = {program, inlines, find_addresses(program, dwarf_getelf(dwarf))};
+    inlines->of = NEW(uint32_t, program->instructions.count);
+    memset(inlines->of, 0xff, program->instructions.count * sizeof *inlines->of);
     Dwarf_Die root;
     for (Dwarf_CU *unit = NULL; !dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL);)
         walk_unit(&finder, &root);
@@ -112,12 +113,13 @@ static int find_no_other_file(Dwfl_Module *module, void **user_data, const char 
     return -1;
 }
 
-void find_inlines(Program *program)
+Inlines find_inlines(const Program *program)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_other_file,
                                              .section_address = dwfl_offline_section_address};
+    Inlines inlines = {0};
     if (!program->may_have_inlines)
-        return;
+        return inlines;
     const Scratch twin = scratch_create(buffer_text(&program->twin));
     Dwfl *session = dwfl_begin(&callbacks);
     Dwfl_Module *module = dwfl_report_offline(session, "", twin.path, -1);
@@ -125,7 +127,8 @@ void find_inlines(Program *program)
     Dwarf_Addr bias;
     Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
     if (dwarf)
-        read_units(program, dwarf);
+        read_units(program, &inlines, dwarf);
     dwfl_end(session);
     scratch_close(&twin);
+    return inlines;
 }
