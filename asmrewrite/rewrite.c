@@ -1,6 +1,8 @@
 /* The passes, in order. */
 #include "asmrewrite/rewrite.h"
 
+#include "asmrewrite/analyse/frequencies.h"
+#include "asmrewrite/analyse/inlines.h"
 #include "asmrewrite/analyse/liveness.h"
 #include "asmrewrite/decode/addresses.h"
 #include "asmrewrite/decode/branches.h"
@@ -13,6 +15,9 @@
 #include "asmrewrite/emit/warnings.h"
 #include "asmrewrite/emit/write.h"
 #include "asmrewrite/flow/flow.h"
+#include "asmrewrite/modes/modes.h"
+#include "asmrewrite/place/induction.h"
+#include "asmrewrite/place/placement.h"
 #include "asmrewrite/read/plain.h"
 #include "asmrewrite/read/source.h"
 #include "asmrewrite/text/quote.h"
@@ -68,8 +73,7 @@ static bool add_counters(Instrumented *file)
     return true;
 }
 
-/* Each pass's scratch memory then serves the next, where new pages would cost as much as the work.
- */
+/* One pass's scratch memory then serves the next. New pages would cost as much as the work. */
 static void keep_freed_memory(void)
 {
     mallopt(M_MMAP_MAX, 0);

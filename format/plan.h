@@ -43,10 +43,12 @@
 
 /* With --icc-callgraph or --icc-budget, each counter also adds a constant to its module's running
  * total. The constants are such that the total is exact whenever the thread is outside the module's
- * units. It is the sum of several words among the counters, its partial sums, which the bumps take
- * in turn so that one need not wait for the last. An executable's code is shorter than its units
- * say (see ICC_INSTRUCTION_SHARED_ONLY): the second name is the first partial sum there, and an
- * idle word elsewhere. */
+ * units. The total is kept in several words among the counters, its partial sums. Additions take
+ * them in turn, so that one need not wait for the last.
+ *
+ * An executable's code is shorter than its units say (see ICC_INSTRUCTION_SHARED_ONLY), and the
+ * difference is taken off ICC_SYMBOL_EXECUTABLE_TOTAL. That is the first partial sum in an
+ * executable, and an idle word in a library. */
 #define ICC_SYMBOL_TOTAL "__icc_total"
 #define ICC_SYMBOL_EXECUTABLE_TOTAL "__icc_executable_total"
 
@@ -91,7 +93,7 @@ static inline int32_t icc_jump_to(const char *name)
 /* No more of the plain code's instructions run between two checks of a budget. */
 enum {
     ICC_LONGEST_UNCHECKED = 2000,
-    ICC_LARGEST_INSTALMENT = 1000, /* the part of them that a loop may owe: see IccInduction */
+    ICC_LARGEST_INSTALMENT = 1000, /* of those, what a loop may owe: see IccInduction */
 };
 
 /* The distance from this field to its target. */
@@ -102,15 +104,17 @@ static inline uintptr_t icc_resolve(const IccRelative *field)
     return (uintptr_t)field + (uintptr_t)(intptr_t)*field;
 }
 
-/* The instrumented code of one section. */
+/* One code section, as instrumented, and its part of the plan's ranges. */
 typedef struct {
     IccRelative start;
     uint32_t size;
     uint32_t first_range, range_count;
 } IccCodeSection;
 
-/* A range is a stretch of a section, up to the next range. A thread that stops in it takes one unit
- * of flow out of the graph at `node`, about to run `instruction`.
+/* A range of addresses in a code section, which lasts until the next range starts. It says where in
+ * the plain code a thread is that stops there: at `node` of the flow graph, about to run
+ * `instruction`. That thread has entered the node and not left it, so the solver must allow for
+ * one more way in than out.
  *
  * If `node` starts a block, the block's count leaves that thread out, so its instructions before
  * `instruction` ran once more. If `node` ends a block, those from `instruction` on ran once less.
@@ -124,21 +128,22 @@ typedef struct {
 
 #define ICC_RANGE_ORIGINAL 0x80000000U
 
-/* In a small loop, a register that grows by `step` each time that a block runs stands in for that
- * block's counter. Each way into the loop stores the register in the word `entry`, and each way out
- * adds to the counter how far it has come since. So the counter holds `step` times the count, and
- * lacks only the trips of a loop that is still running. A thread that stops in a range of the loop
- * adds those as if it had left, and one that resumes there takes them back.
+/* An induction variable: a register that grows by `step` each time that one block of a small loop
+ * runs, and so stands in for that block's increment. Each way into the loop stores the register in
+ * the word `entry`, and each way out adds to the counter how far it has come since. So the counter
+ * holds `step` times the count, and lacks only the trips of a loop that is still running. A thread
+ * that stops in a range of the loop adds those as if it had left, and one that resumes there takes
+ * them back.
  *
- * With a `weight`, the loop does not bump the running total either. The way in sets ICC_SYMBOL_MARK
- * to the register plus `lead`, and the way out pays icc_owed_by(). Under a budget, a loop that
- * passes its mark pays an instalment, and moves the mark on by `lead`. */
+ * With a `weight`, the loop does not add to the running total on each trip either. The way in sets
+ * ICC_SYMBOL_MARK to the register plus `lead`, and the way out adds icc_owed_by(). Under a budget,
+ * a loop that passes its mark adds an instalment, and moves the mark on by `lead`. */
 typedef struct {
     uint32_t counter, entry; /* the words for `entry` follow the plan's counters */
     int32_t step;
     uint16_t general_register;         /* as instructions encode it */
     uint16_t holds_distance;           /* 1 where `entry` has been subtracted from the register */
-    uint32_t first_range, range_count; /* a loop has an entry for each run of its ranges */
+    uint32_t first_range, range_count; /* a loop has one IccInduction for each run of ranges */
     int32_t weight;                    /* of one trip; if not 0, `step` is a power of two, signed */
     int32_t lead;
 } IccInduction;
@@ -153,12 +158,12 @@ static inline int64_t icc_owed_by(const IccInduction *induction, uint64_t value,
                      (uint64_t)(induction->step < 0 ? -induction->weight : induction->weight));
 }
 
-/* What a running total lacks at the start of a range. */
+/* The instructions that have run but are not yet in the running total, at the start of a range. */
 typedef struct {
     int32_t instructions;
-    uint16_t more_in_executable;
-    uint8_t has_returned; /* 1 between a return's far hook and the return itself */
-    uint8_t owes_trips;   /* 1 if it also lacks icc_owed_by() the range's induction */
+    uint16_t more_in_executable; /* taken off ICC_SYMBOL_EXECUTABLE_TOTAL ahead of time */
+    uint8_t has_returned;        /* 1 between a return's far hook and the return itself */
+    uint8_t owes_trips; /* 1 if icc_owed_by() the range's induction variable is pending too */
 } IccPending;
 
 /* A derived arc is (arc << 1 | end): end is 1 if every other arc at its `to` node is known by
@@ -182,7 +187,7 @@ typedef struct {
     uint32_t reserved;
     IccTable counted;       /* uint32_t: the arc of each counter */
     IccTable derived;       /* uint32_t: ICC_DERIVED for every other arc, in solving order */
-    IccTable ranges;        /* IccRange, section by section, in address order */
+    IccTable ranges;        /* IccRange, by code section and then by address */
     IccTable range_offsets; /* uint32_t: where each range starts in its section; of equal ones, the
                               last holds. A section's first is 0. */
     IccTable sections;      /* IccCodeSection */

@@ -117,23 +117,25 @@ static Function *function_over(const Program *program, Place place)
 }
 
 /* A computed address may pass on to the functions that follow at a fixed spacing. */
-static void leave_row_uncounted(const Program *program, Function *first, const char *reason)
+static void leave_row_uncounted(const Program *program, bool *is_in_row, Function *first,
+                                const char *reason)
 {
-    const Function *end = program->functions.at + program->sections.at[first->section].function_end;
+    const Function *all = program->functions.at;
+    const Function *end = all + program->sections.at[first->section].function_end;
     uint32_t spacing = 0, offset = first->offset;
-    first->is_in_row = true;
+    is_in_row[first - all] = true;
     for (Function *next = first + 1; next < end; next++) {
         if (!next->has_symbol)
             continue;
         const Instruction *start = &program->instructions.at[next->first_instruction];
         const bool keeps_spacing = spacing ? next->offset - offset == spacing
                                            : start->follows_gap || next->size == next[-1].size;
-        if (!keeps_spacing || !start->handwritten || start->is_called || next->is_in_row)
+        if (!keeps_spacing || !start->handwritten || start->is_called || is_in_row[next - all])
             return;
         spacing = next->offset - offset;
         offset = next->offset;
         next->uncounted = reason;
-        next->is_in_row = true;
+        is_in_row[next - all] = true;
     }
 }
 
@@ -161,12 +163,14 @@ void find_functions(Program *program, const Hazards *hazards)
     }
     free(starts.at);
 
+    bool *is_in_row = NEW(bool, program->functions.count);
     VEC_EACH(hazard, *hazards) {
         Function *function = function_over(program, hazard->place);
-        if (hazard->starts_row && !function->is_in_row)
-            leave_row_uncounted(program, function, hazard->reason);
+        if (hazard->starts_row && !is_in_row[function - program->functions.at])
+            leave_row_uncounted(program, is_in_row, function, hazard->reason);
         function->uncounted = function->uncounted ? function->uncounted : hazard->reason;
     }
+    free(is_in_row);
 }
 
 bool check_plain_functions(Program *program)

@@ -10,7 +10,7 @@ typedef struct Builder Builder;
 
 /* Code that only some runs pass through: that of a taken branch, or what a test guards. */
 typedef struct Detour {
-    void (*add)(Builder *builder, const struct Detour *detour);
+    void (*add)(Builder *builder, const struct Detour *detour); /* writes it at the cursor */
     RegisterSet live;
     Range range;
     const Block *branch; /* whose taken edge it is on, or null */

@@ -42,7 +42,6 @@ typedef struct {
     uint32_t returns_to;             /* a node */
     const char *uncounted;           /* why it is left as it is, or null */
     bool has_symbol, is_typed, is_global, is_resolver;
-    bool is_in_row;    /* see Hazard.starts_row */
     bool is_cold_part; /* of another function */
 } Function;
 

@@ -42,8 +42,7 @@ typedef struct {
     Text code;
     Indexes pieces; /* in address order */
     VEC(Relocation) relocations;
-    /* For each stretch of the code, the first relocation and instruction that end after its start.
-     */
+    /* For each stretch, the first relocation and instruction that end after its start. */
     uint32_t *relocation_index, *instruction_index;
     uint32_t first_instruction, instruction_end; /* decode() */
     uint32_t first_function, function_end;       /* find_functions() */

@@ -59,7 +59,7 @@ static uint32_t find_label(const Finder *finder, Text name)
     return which < label->definitions.count ? label->definitions.at[which] : NO_INDEX;
 }
 
-/* Intel syntax writes [rip + label]. */
+/* Some syntaxes add it to a label, and that is no offset. */
 static bool is_program_counter(const Target *target, Text rest)
 {
     take_character(&rest, '%');

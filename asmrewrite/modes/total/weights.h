@@ -1,6 +1,6 @@
 /* Makes a running total of the counters (Ball, 1994). Arcs of the spanning tree add nothing, so at
- * each node the total pending the true count by a constant, which is 0 outside. A counted arc adds
- * its own instructions, and makes up the difference between the pending at its ends. */
+ * each node a fixed number of instructions is pending: run, but not yet in the total. Outside it is
+ * 0. A counted arc adds its own instructions, and the difference between its ends. */
 #ifndef ICC_ASMREWRITE_MODES_TOTAL_WEIGHTS_H
 #define ICC_ASMREWRITE_MODES_TOTAL_WEIGHTS_H
 
