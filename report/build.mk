@@ -1,12 +1,10 @@
 REPORT_LIBS := -ljansson -liberty -lbsd -lZydis -lelf -lopcodes
+# All but main.c. icc-step and the fuzzer use them too.
+REPORT := $(call objects,$(wildcard report/*/*.c report/*/*/*.c) format/solve.c)
 
 all: $(BUILD)/bin/icc-report
-$(BUILD)/bin/icc-report: $(call objects,$(wildcard report/*.c report/*/*.c) format/solve.c) \
-		$(SUPPORT)
+$(BUILD)/bin/icc-report: $(call objects,report/main.c) $(REPORT) $(SUPPORT)
 	$(LINK_TOOL) $(REPORT_LIBS)
 
-# icc-step reads profiles through this archive.
-$(BUILD)/obj/report.a: $(call objects,format/solve.c)
-
 # The assembler reads these, so the compiler's list of dependencies lacks them.
-$(call objects,report/views/html.c): $(wildcard $(addprefix report/html/*.,html css js))
+$(call objects,report/views/html/html.c): $(wildcard report/views/html/page/*)

@@ -1,6 +1,6 @@
 /* icc-report: sums profiles and shows one view of them. */
-#include "report/display.h"
-#include "report/help.h"
+#include "report/base/display.h"
+#include "report/views/help.h"
 
 #include <bsd/stdlib.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "stepper/claims.h"
 
-#include "report/disassembly.h"
-#include "report/load.h"
+#include "report/analysis/disassembly.h"
+#include "report/load/load.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 /* icc-step: counts a program's instructions by running them one at a time. It shares no counting
  * logic with the rewriter, so each is a check on the other. */
-#include "report/display.h"
-#include "stepper/listing.h"
-#include "stepper/output.h"
+#include "report/base/display.h"
+#include "stepper/json.h"
 #include "stepper/progress.h"
 #include "stepper/summary.h"
-#include "stepper/trace.h"
+#include "stepper/trace_listing.h"
+#include "stepper/tracer.h"
 #include "stepper/verify.h"
 #include "support/command.h"
 

@@ -1,6 +1,6 @@
 #include "stepper/progress.h"
 
-#include "report/display.h"
+#include "report/base/display.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "stepper/summary.h"
 
-#include "report/display.h"
-#include "report/sort.h"
+#include "report/base/display.h"
+#include "report/base/sort.h"
 
 typedef struct {
     const char *path;

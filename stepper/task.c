@@ -1,7 +1,7 @@
 #include "stepper/task.h"
 
-#include "stepper/listing.h"
 #include "stepper/progress.h"
+#include "stepper/trace_listing.h"
 
 #include <signal.h>
 #include <sys/ptrace.h>

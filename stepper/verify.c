@@ -1,7 +1,7 @@
 #include "stepper/verify.h"
 
-#include "report/display.h"
-#include "report/sort.h"
+#include "report/base/display.h"
+#include "report/base/sort.h"
 
 #include <inttypes.h>
 

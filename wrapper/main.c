@@ -1,15 +1,15 @@
 /* icc-wrap: runs a compiler so that the code it builds counts its own instructions. */
-#include "wrapper/arguments.h"
-#include "wrapper/ccache.h"
-#include "wrapper/clang.h"
-#include "wrapper/cmake.h"
-#include "wrapper/gcc.h"
-#include "wrapper/header.h"
-#include "wrapper/lto_scope.h"
-#include "wrapper/options.h"
-#include "wrapper/programs.h"
-#include "wrapper/target.h"
-#include "wrapper/words.h"
+#include "wrapper/base/programs.h"
+#include "wrapper/base/words.h"
+#include "wrapper/build_systems/ccache.h"
+#include "wrapper/build_systems/cmake.h"
+#include "wrapper/command_line/arguments.h"
+#include "wrapper/command_line/options.h"
+#include "wrapper/compilers/clang/clang.h"
+#include "wrapper/compilers/gcc.h"
+#include "wrapper/compilers/header.h"
+#include "wrapper/linking/lto_scope.h"
+#include "wrapper/target/target.h"
 
 #include <err.h>
 #include <errno.h>

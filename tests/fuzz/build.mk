@@ -13,8 +13,7 @@ fuzzers:
 		SANITIZE='-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all' \
 		$(FUZZERS:%='$(BUILD)/fuzz/fuzz-%')
 
-$(BUILD)/fuzz-profile: $(SUPPORT) $(call objects,tests/fuzz/profile.c format/solve.c \
-		$(filter-out report/main.c,$(wildcard report/*.c report/*/*.c)))
+$(BUILD)/fuzz-profile: $(call objects,tests/fuzz/profile.c) $(REPORT) $(SUPPORT)
 	$(LINK_TOOL) $(REPORT_LIBS)
 
 $(BUILD)/fuzz-assembly: $(call objects,tests/fuzz/assembly.c tests/fuzz/leftovers.c) $(REWRITER) \

@@ -1,0 +1,47 @@
+#include "report/analysis/callees.h"
+
+#include "report/base/sort.h"
+
+static Names counted_symbols(const Model *model)
+{
+    Names symbols = {0};
+    /* The linker removes these calls from executables. */
+    *names_slot(&symbols, text_of("__tls_get_addr")) = 0;
+    VEC_EACH(unit, model->units) {
+        const uint32_t *exports = icc_table(unit->code, ICC_EXPORTS);
+        for (uint32_t i = 0; i < icc_table_size(unit->code, ICC_EXPORTS); i++)
+            *names_slot(&symbols, text_of(icc_string(unit->code, exports[i]))) = 0;
+    }
+    return symbols;
+}
+
+static int by_symbol(const void *left, const void *right)
+{
+    return strcmp(((const Callee *)left)->symbol, ((const Callee *)right)->symbol);
+}
+
+Callees external_callees(const Model *model)
+{
+    Names counted = counted_symbols(model);
+    Callees sites = {0}, callees = {0};
+    VEC_EACH(unit, model->units) {
+        const IccCall *calls = icc_table(unit->code, ICC_CALLS);
+        const int64_t *edge_flows = unit->flows + icc_table_size(unit->code, ICC_BLOCKS);
+        for (uint32_t i = 0; i < icc_table_size(unit->code, ICC_CALLS); i++) {
+            const Callee site = {icc_string(unit->code, calls[i].name), edge_flows[calls[i].edge]};
+            if (site.calls > 0 && names_find(&counted, text_of(site.symbol)) == NO_INDEX)
+                VEC_PUSH(sites, site);
+        }
+    }
+    VEC_SORT(sites, by_symbol);
+    VEC_EACH(site, sites) {
+        if (!callees.count || by_symbol(&VEC_LAST(callees), site))
+            VEC_PUSH(callees, *site);
+        else if (__builtin_add_overflow(VEC_LAST(callees).calls, site->calls,
+                                        &VEC_LAST(callees).calls))
+            VEC_LAST(callees).calls = INT64_MAX;
+    }
+    free(sites.at);
+    names_free(&counted);
+    return callees;
+}

@@ -1,0 +1,29 @@
+/* Instructions as objdump writes them, and the ways that branches went. */
+#ifndef ICC_REPORT_ANALYSIS_DISASSEMBLY_H
+#define ICC_REPORT_ANALYSIS_DISASSEMBLY_H
+
+#include "report/model/sites.h"
+
+/* AT&T text, as a new string that is not escaped. Addresses are shown by name: `call puts`,
+ * `jne main+0x1c`. */
+char *disassemble(const Site *site);
+
+/* Its function and offset, as a branch to it would name it, in a new string. */
+char *address_of(const Site *site);
+
+bool starts_its_block(const Site *site);
+bool ends_its_block(const Site *site);
+
+/* A block ends with a conditional branch if it has both ways out. */
+typedef struct {
+    bool can_jump, can_fall;
+    int64_t taken, not_taken;
+} Branch;
+
+/* A new array, with an item for each block. */
+Branch *branches_of(const Unit *unit);
+
+/* The item of `branches` for a site that is a conditional branch, or else null. */
+const Branch *branch_at(const Branch *branches, const Site *site);
+
+#endif

@@ -1,0 +1,229 @@
+#include "report/analysis/line_counts.h"
+
+#include "report/base/display.h"
+#include "report/base/sort.h"
+#include "report/base/source_text.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+enum {
+    TAB_WIDTH = 8
+};
+
+typedef struct {
+    Listing listing;
+    Names by_path; /* real, and as the units spell it */
+    VEC(char *) spellings;
+} Lister;
+
+char *real_path_of(const Unit *unit, const char *file)
+{
+    char *path = path_of(unit, file);
+    char *real = *path == '/' ? realpath(path, NULL) : NULL;
+    if (!real)
+        return path;
+    free(path);
+    return real;
+}
+
+bool is_system_header(const char *path)
+{
+    static const char *const folders[] = {"/usr/include/", "/usr/local/include/", "/include/c++/",
+                                          "/lib/gcc/",     "/lib64/gcc/",         "/lib/clang/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (strstr(path, folders[i]))
+            return true;
+    return false;
+}
+
+static uint32_t add_file(Lister *lister, const Unit *unit, const char *name)
+{
+    char *path = real_path_of(unit, name);
+    uint32_t *index = names_slot(&lister->by_path, text_of(path));
+    if (*index != NO_INDEX) {
+        free(path);
+        return *index;
+    }
+    *index = lister->listing.files.count;
+    VEC_PUSH(lister->listing.files, (ListedFile){.path = path,
+                                                 .name = strstr(name, "/../") ? path : name,
+                                                 .module = unit->module->path});
+    return *index;
+}
+
+static uint32_t find_file(Lister *lister, const Unit *unit, const char *name)
+{
+    char *spelling = path_of(unit, name);
+    uint32_t index = names_find(&lister->by_path, text_of(spelling));
+    if (index != NO_INDEX) {
+        free(spelling);
+        return index;
+    }
+    index = add_file(lister, unit, name);
+    VEC_PUSH(lister->spellings, spelling);
+    return *names_slot(&lister->by_path, text_of(spelling)) = index;
+}
+
+static void add_sites(Lister *lister, const Sites *sites)
+{
+    const char *name = NULL;
+    uint32_t index = NO_INDEX;
+    VEC_EACH(site, *sites) {
+        if (index == NO_INDEX || file_of(site) != name) {
+            name = file_of(site);
+            index = find_file(lister, site->unit, name);
+        }
+        assert(index < lister->listing.files.count);
+        ListedFile *file = &lister->listing.files.at[index];
+        const uint32_t line = position_of(site).line;
+        if (!file->lines.count || VEC_LAST(file->lines).line != line)
+            VEC_PUSH(file->lines, (ListedLine){line, 0});
+        VEC_LAST(file->lines).instructions += site->hits;
+        file->instructions += site->hits;
+        lister->listing.without_line += line ? 0 : site->hits;
+    }
+}
+
+static int by_line(const void *left, const void *right)
+{
+    return compare_numbers(((const ListedLine *)left)->line, ((const ListedLine *)right)->line);
+}
+
+static void join_lines(ListedFile *file)
+{
+    VEC_SORT(file->lines, by_line);
+    uint32_t kept = 0;
+    VEC_EACH(line, file->lines)
+        if (kept && file->lines.at[kept - 1].line == line->line)
+            file->lines.at[kept - 1].instructions += line->instructions;
+        else
+            file->lines.at[kept++] = *line;
+    file->lines.count = kept;
+}
+
+static void free_file(const ListedFile *file)
+{
+    free(file->path);
+    free(file->lines.at);
+}
+
+static void keep_files_that_ran(Listing *listing)
+{
+    uint32_t kept = 0;
+    VEC_EACH(file, listing->files)
+        if (file->instructions) {
+            join_lines(file);
+            listing->files.at[kept++] = *file;
+        } else {
+            free_file(file);
+        }
+    listing->files.count = kept;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    const ListedFile *a = left, *b = right;
+    const int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+static void tell_namesakes_apart(Listing *listing)
+{
+    VEC_SORT(listing->files, by_name);
+    const char *previous = NULL;
+    VEC_EACH(file, listing->files)
+        if (previous && !strcmp(previous, file->name)) {
+            file[-1].name = file[-1].path;
+            file->name = file->path;
+        } else {
+            previous = file->name;
+        }
+    VEC_SORT(listing->files, by_name);
+}
+
+Listing list_lines(const Model *model)
+{
+    Lister lister = {0};
+    const Sites sites = static_sites(model);
+    add_sites(&lister, &sites);
+    free(sites.at);
+    names_free(&lister.by_path);
+    VEC_EACH(spelling, lister.spellings)
+        free(*spelling);
+    free(lister.spellings.at);
+    keep_files_that_ran(&lister.listing);
+    tell_namesakes_apart(&lister.listing);
+    return lister.listing;
+}
+
+void listing_free(Listing *listing)
+{
+    VEC_EACH(file, listing->files)
+        free_file(file);
+    free(listing->files.at);
+}
+
+static bool is_newer(const char *path, const char *other_path)
+{
+    struct stat file, other;
+    return !stat(path, &file) && !stat(other_path, &other) && file.st_mtime > other.st_mtime;
+}
+
+char *problem_with(const ListedFile *file)
+{
+    const uint32_t last = VEC_LAST(file->lines).line;
+    if (!last)
+        return NULL;
+    const SourceText *text = source_text(file->path);
+    if (!text)
+        return format_string("cannot read %s: %s", file->path,
+                             errno == EINVAL ? "it is not a regular file" : strerror(errno));
+    if (source_line_count(text) < last)
+        return format_string("%s is not what was compiled: it ends before line %u", file->path,
+                             last);
+    if (is_newer(file->path, file->module))
+        return format_string("%s is newer than the program: lines may have moved", file->path);
+    return NULL;
+}
+
+char *line_to_string(Text line, bool for_table)
+{
+    Buffer string = {0};
+    size_t column = 0;
+    for (const char *at = line.at; at < line.at + line.length; at++) {
+        if (*at == '\t' && for_table) {
+            buffer_format(&string, "%*s", (int)(TAB_WIDTH - column % TAB_WIDTH), "");
+            column = 0;
+        } else if (!*at) {
+            buffer_add_string(&string, "\\x00");
+        } else {
+            const bool continues_character = (*at & 0xc0) == 0x80;
+            buffer_add(&string, at, 1);
+            column += !continues_character;
+        }
+    }
+    buffer_add(&string, "", 1);
+    return string.at;
+}
+
+void require_lines(const Model *model, const char *what)
+{
+    VEC_EACH(unit, model->units)
+        if (icc_table_size(unit->code, ICC_SOURCE_LINES) ||
+            icc_table_size(unit->code, ICC_ASM_LINES))
+            return;
+    fatal("%s needs source lines: build with -g, which does not change the count, and run again",
+          what);
+}
+
+void print_without_line(int64_t instructions)
+{
+    if (!instructions)
+        return;
+    char *count = format_count(instructions);
+    printf("\nNo source line is known for %s of the instructions. Is all the code built with -g?\n",
+           count);
+    free(count);
+}

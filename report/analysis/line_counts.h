@@ -1,0 +1,45 @@
+/* Counts by source file and line. A file is one file however the units spell its name. */
+#ifndef ICC_REPORT_ANALYSIS_LINE_COUNTS_H
+#define ICC_REPORT_ANALYSIS_LINE_COUNTS_H
+
+#include "report/model/sites.h"
+
+typedef struct {
+    uint32_t line; /* 0 stands for all the code that has none */
+    int64_t instructions;
+} ListedLine;
+
+typedef struct {
+    char *path;
+    const char *name;      /* for people: as it was compiled, if that is clear enough */
+    const char *module;    /* one that holds its code */
+    VEC(ListedLine) lines; /* that have code, in order */
+    int64_t instructions;
+} ListedFile;
+
+typedef struct {
+    VEC(ListedFile) files; /* with code that ran, by name */
+    int64_t without_line;  /* instructions */
+} Listing;
+
+Listing list_lines(const Model *model);
+void listing_free(Listing *listing);
+
+/* Why the file's text may not be what was compiled, as a new string; or null. */
+char *problem_with(const ListedFile *file);
+
+/* A line of a source file as a new string. For a table, tabs become spaces. */
+char *line_to_string(Text line, bool for_table);
+
+/* Ends the program if no code has lines: `what` needs them. */
+void require_lines(const Model *model, const char *what);
+
+/* Says so if part of the code has no lines. */
+void print_without_line(int64_t instructions);
+
+/* As path_of(), but without links and dots if the file exists. */
+char *real_path_of(const Unit *unit, const char *file);
+
+bool is_system_header(const char *path);
+
+#endif

@@ -1,0 +1,41 @@
+/* What the command line asks of a view. */
+#ifndef ICC_REPORT_BASE_OPTIONS_H
+#define ICC_REPORT_BASE_OPTIONS_H
+
+#include "support/memory.h"
+
+#include <stdbool.h>
+
+typedef VEC(const char *) Words;
+
+/* Each holds globs. Code must match one glob of every kind that has any. */
+typedef struct {
+    Words functions, files, modules, threads;
+    bool by_inlined_name; /* a function's glob selects its inlined copies too */
+} Filters;
+
+/* An option that only some views take. A list of them ends with a null name. */
+typedef struct {
+    const char *name;
+    const char *value; /* its name in the help, or null if it takes none */
+    const char *help;
+} OwnOption;
+
+typedef struct {
+    const char *name, *value; /* "" if it takes none */
+} GivenOption;
+
+typedef struct {
+    bool json;
+    uint32_t top;     /* the most rows to show */
+    const char *sort; /* a column, or null for the view's own order */
+    Filters filters;
+    VEC(GivenOption) own;
+    Words operands;      /* after the view's name */
+    const char *subject; /* the FUNCTION among them, once a view has taken it out */
+} ViewOptions;
+
+/* The last value given for a view's own option, or null. */
+const char *option_value(const ViewOptions *options, const char *name);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef ICC_REPORT_HELP_H
-#define ICC_REPORT_HELP_H
-
-#include "report/view.h"
-
-/* For one view, or for all if it is null. */
-void print_help(const View *view);
-
-#endif

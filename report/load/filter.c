@@ -1,0 +1,200 @@
+#include "report/load/filter.h"
+
+#include "report/analysis/inlined.h"
+#include "report/base/display.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool matches(const char *glob, const char *text)
+{
+    return !strcmp(glob, text) || !fnmatch(glob, text, 0);
+}
+
+bool matches_path(const char *glob, const char *path)
+{
+    while (!strncmp(glob, "./", 2))
+        glob += 2;
+    for (const char *tail = path; tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
+        if (matches(glob, tail))
+            return true;
+    return false;
+}
+
+bool matches_routine(const char *glob, const Routine *routine)
+{
+    return matches(glob, routine->symbol) || matches(glob, routine->label) ||
+           matches(glob, routine->name);
+}
+
+static bool selects_thread(const Words *globs, const IccThreadRecord *thread, bool *used)
+{
+    char *name = format_string("%.*s", (int)sizeof thread->name, thread->name);
+    char *id = format_string("%u", thread->tid);
+    bool selected = false;
+    for (uint32_t i = 0; i < globs->count; i++)
+        if (matches(globs->at[i], name) || !strcmp(globs->at[i], id))
+            selected = used[i] = true;
+    free(name);
+    free(id);
+    return selected;
+}
+
+void filter_threads(Profile *profile, const Words *globs, bool *used)
+{
+    if (!globs->count)
+        return;
+#define KEEP_SELECTED(records)                                                    \
+    do {                                                                          \
+        uint32_t kept = 0;                                                        \
+        VEC_EACH(record, records)                                                 \
+            if (selects_thread(globs, profile->threads.at[record->thread], used)) \
+                (records).at[kept++] = *record;                                   \
+        (records).count = kept;                                                   \
+    } while (0)
+    KEEP_SELECTED(profile->counts);
+    KEEP_SELECTED(profile->regions);
+    KEEP_SELECTED(profile->inclusives);
+    KEEP_SELECTED(profile->pairs);
+#undef KEEP_SELECTED
+}
+
+typedef struct {
+    const Words *globs;
+    bool *used;
+    const char *last; /* neighbours share their names */
+    bool last_matched;
+} PathFilter;
+
+static bool selects_path(PathFilter *filter, const char *path)
+{
+    if (path == filter->last)
+        return filter->last_matched;
+    filter->last = path;
+    filter->last_matched = !filter->globs->count;
+    for (uint32_t i = 0; i < filter->globs->count && path; i++)
+        if (matches_path(filter->globs->at[i], path))
+            filter->last_matched = filter->used[i] = true;
+    return filter->last_matched;
+}
+
+static PathFilter path_filter(const Words *globs)
+{
+    return (PathFilter){globs, NEW(bool, globs->count), NULL, !globs->count};
+}
+
+static void require_all_used(const PathFilter *filter, const char *what, const char *hint)
+{
+    for (uint32_t i = 0; i < filter->globs->count; i++)
+        if (!filter->used[i])
+            fatal("no %s matches '%s'%s", what, filter->globs->at[i], hint);
+    free(filter->used);
+}
+
+typedef struct {
+    const Filters *filters;
+    bool *routines; /* of the model */
+    Inlined inlined;
+    VEC(bool) inlined_routines;
+} FunctionFilter;
+
+static bool selects_routine(const Words *globs, const Routine *routine)
+{
+    VEC_EACH(glob, *globs)
+        if (matches_routine(*glob, routine))
+            return true;
+    return !globs->count;
+}
+
+static FunctionFilter function_filter(const Model *model, const Filters *filters)
+{
+    FunctionFilter filter = {filters, .routines = NEW(bool, model->routines.count)};
+    for (uint32_t i = 0; i < model->routines.count; i++)
+        filter.routines[i] = selects_routine(&filters->functions, &model->routines.at[i]);
+    VEC_EACH(glob, filters->functions) {
+        bool used = filters->by_inlined_name;
+        VEC_EACH(routine, model->routines)
+            used = used || matches_routine(*glob, routine);
+        if (!used)
+            fail_on_missing_function(model, *glob);
+    }
+    return filter;
+}
+
+static bool selects_function(FunctionFilter *filter, const Site *site)
+{
+    if (filter->routines[site->routine] || !filter->filters->by_inlined_name || !site->inlined)
+        return filter->routines[site->routine];
+    const uint32_t inlined = inlined_at(&filter->inlined, site);
+    for (uint32_t i = filter->inlined_routines.count; i <= inlined; i++)
+        VEC_PUSH(filter->inlined_routines,
+                 selects_routine(&filter->filters->functions, &filter->inlined.routines.at[i]));
+    return filter->inlined_routines.at[inlined];
+}
+
+static void free_function_filter(FunctionFilter *filter)
+{
+    free(filter->routines);
+    free(filter->inlined_routines.at);
+    inlined_free(&filter->inlined);
+}
+
+/* An edge goes with the instruction that it leaves, and calls with the function's first. */
+static void drop_other_flows(const Unit *unit, const bool *selected_routines)
+{
+    const IccBlock *blocks = icc_table(unit->code, ICC_BLOCKS);
+    const uint32_t block_count = icc_table_size(unit->code, ICC_BLOCKS);
+    for (uint32_t arc = block_count; arc < icc_arc_count(unit->code); arc++) {
+        const uint32_t from = icc_arc(unit->code, arc).from;
+        if (from == ICC_OUTSIDE || from > 2 * block_count)
+            continue;
+        const IccBlock *block = &blocks[(from - 1) / 2];
+        if (block->instruction_count &&
+            unit->is_hidden[block->first_instruction + block->instruction_count - 1])
+            unit->flows[arc] = 0;
+    }
+    const IccFunction *functions = icc_table(unit->code, ICC_FUNCTIONS);
+    for (uint32_t f = 0; f < icc_table_size(unit->code, ICC_FUNCTIONS); f++) {
+        const IccBlock *first = &blocks[functions[f].first_block];
+        if (!selected_routines[unit->routines[f]] ||
+            (functions[f].block_count && first->instruction_count &&
+             unit->is_hidden[first->first_instruction]))
+            unit->calls[f] = 0;
+    }
+}
+
+void filter_code(Model *model, const Filters *filters)
+{
+    if (!filters->functions.count && !filters->files.count && !filters->modules.count)
+        return;
+    FunctionFilter functions = function_filter(model, filters);
+    PathFilter modules = path_filter(&filters->modules);
+    PathFilter files[] = {path_filter(&filters->files), {&filters->files, NULL, NULL, false}};
+    files[1].used = files[0].used;
+    const Sites sites = static_sites(model);
+    uint32_t selected = 0;
+    VEC_EACH(site, sites) {
+        const bool in_module = selects_path(&modules, site->unit->module->path);
+        const bool in_file = selects_path(&files[0], file_of(site));
+        const bool in_assembly = selects_path(&files[1], site->assembly.file);
+        if (in_module && (in_file || in_assembly) && selects_function(&functions, site)) {
+            selected++;
+            continue;
+        }
+        model->total -= site->hits;
+        site->unit->hits[site->instruction] = 0;
+        site->unit->is_hidden[site->instruction] = true;
+    }
+    VEC_EACH(unit, model->units)
+        unit->is_in_hidden_module = !selects_path(&modules, unit->module->path);
+    require_all_used(&modules, "counted executable or library", "");
+    require_all_used(&files[0], "source file", " (headers are known only with -g)");
+    if (!selected)
+        fatal("no code matches all the filters at once");
+    VEC_EACH(unit, model->units)
+        drop_other_flows(unit, functions.routines);
+    model->is_filtered = true;
+    free(sites.at);
+    free_function_filter(&functions);
+}

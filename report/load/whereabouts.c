@@ -1,0 +1,131 @@
+/* Explains a --function whose code the compiler has put elsewhere: see filter.h. */
+#include "report/analysis/inlined.h"
+#include "report/base/display.h"
+#include "report/load/filter.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_HOSTS_NAMED = 3
+};
+
+/* Where the code of the functions that a glob names has gone. */
+typedef struct {
+    int64_t selected, inlined, cloned; /* instructions run */
+    bool is_known;
+    VEC(uint32_t) hosts; /* routines that hold inlined copies */
+    const Routine *clone;
+} Whereabouts;
+
+/* As in f.isra.0 */
+static bool is_clone(const char *glob, const Routine *routine)
+{
+    const char *suffix = strchr(routine->symbol, '.');
+    if (!suffix)
+        return false;
+    char *symbol = format_string("%.*s", (int)(suffix - routine->symbol), routine->symbol);
+    const bool is_clone = matches(glob, symbol) || (text_starts(text_of(routine->label), glob) &&
+                                                    routine->label[strlen(glob)] == '.');
+    free(symbol);
+    return is_clone;
+}
+
+static void add_host(Whereabouts *found, uint32_t routine)
+{
+    VEC_EACH(host, found->hosts)
+        if (*host == routine)
+            return;
+    if (found->hosts.count <= MOST_HOSTS_NAMED)
+        VEC_PUSH(found->hosts, routine);
+}
+
+static Whereabouts look_for(const Model *model, const char *glob, bool by_inlined_name)
+{
+    Whereabouts found = {0};
+    Inlined inlined = {0};
+    const Sites sites = static_sites(model);
+    bool is_named = false, is_cloned = false, is_copy = false;
+    VEC_EACH(site, sites) {
+        const Routine *routine = &model->routines.at[site->routine];
+        if (site == sites.at || site[-1].routine != site->routine) {
+            is_named = matches_routine(glob, routine);
+            is_cloned = is_clone(glob, routine);
+        }
+        if (site == sites.at || site[-1].inlined != site->inlined) {
+            const uint32_t copy = inlined_at(&inlined, site);
+            is_copy = copy != NO_INDEX && matches_routine(glob, &inlined.routines.at[copy]);
+        }
+        if (is_named || (is_copy && by_inlined_name)) {
+            found.is_known = true;
+            found.selected += site->hits;
+        } else if (is_copy) {
+            found.inlined += site->hits;
+            add_host(&found, site->routine);
+        } else if (is_cloned) {
+            found.cloned += site->hits;
+            found.clone = site->hits || !found.clone ? routine : found.clone;
+        }
+    }
+    free(sites.at);
+    inlined_free(&inlined);
+    return found;
+}
+
+static char *name_hosts(const Model *model, const Whereabouts *found)
+{
+    Buffer names = {0};
+    for (uint32_t i = 0; i < found->hosts.count; i++)
+        buffer_format(&names, "%s%s", i ? ", " : "",
+                      i < MOST_HOSTS_NAMED ? model->routines.at[found->hosts.at[i]].label : "...");
+    buffer_add(&names, "", 1);
+    return names.at;
+}
+
+static _Noreturn void fail_on(const Model *model, const char *glob, const Whereabouts *found)
+{
+    if (found->clone && (found->cloned || (!found->is_known && !found->inlined)))
+        fatal("no code ran as '%s': the compiler renamed it to '%s' (try '%.*s.*')", glob,
+              found->clone->symbol, (int)strcspn(found->clone->symbol, "."), found->clone->symbol);
+    if (found->hosts.count && (found->inlined || !found->is_known))
+        fatal("'%s' was inlined into %s (`icc-report functions --inlined` counts it there)", glob,
+              name_hosts(model, found));
+    if (found->is_known)
+        fatal("'%s' never ran as a function of its own%s: it was not called, or it was inlined",
+              glob, model->is_filtered ? " in the selected threads" : "");
+    fatal("no counted function matches '%s': it may have been inlined, or built without icc-wrap",
+          glob);
+}
+
+void fail_on_missing_function(const Model *model, const char *glob)
+{
+    const Whereabouts found = look_for(model, glob, false);
+    fail_on(model, glob, &found);
+}
+
+static void note_left_out(const char *glob, int64_t instructions, const char *how,
+                          const char *where)
+{
+    char *count = format_count(instructions);
+    char *line = format_string("'%s' ran %s more instructions %s %s", glob, count, how, where);
+    char *visible = escape_unprintable(line);
+    fprintf(stderr, "icc-report: note: %s\n", visible);
+    free(visible);
+    free(line);
+    free(count);
+}
+
+void check_function_filters(const Model *model, const Filters *filters)
+{
+    VEC_EACH(glob, filters->functions) {
+        const Whereabouts found = look_for(model, *glob, filters->by_inlined_name);
+        if (!found.is_known || (!found.selected && model->total))
+            fail_on(model, *glob, &found);
+        char *hosts = name_hosts(model, &found);
+        if (found.inlined)
+            note_left_out(*glob, found.inlined, "inlined into", hosts);
+        if (found.cloned && found.clone)
+            note_left_out(*glob, found.cloned, "in copies such as", found.clone->symbol);
+        free(hosts);
+        free(found.hosts.at);
+    }
+}

@@ -1,0 +1,111 @@
+#include "report/output/table.h"
+
+#include "report/base/display.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COLUMN_GAP "  "
+
+static bool colour_wanted(void)
+{
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(no_color && *no_color) &&
+           !(terminal && !strcmp(terminal, "dumb"));
+}
+
+static void print_cell(const Cell *cell, bool in_colour)
+{
+    static const char *const codes[] = {
+        [STYLE_STRONG] = "1", [STYLE_FAINT] = "2", [STYLE_WARM] = "33", [STYLE_HOT] = "31"};
+    if (in_colour && cell->style != STYLE_PLAIN)
+        printf("\033[%sm%s\033[0m", codes[cell->style], cell->text);
+    else
+        fputs(cell->text, stdout);
+}
+
+void print_styled(Style style, const char *text)
+{
+    const Cell cell = {escape_unprintable(text), style};
+    print_cell(&cell, colour_wanted());
+    free(cell.text);
+}
+
+Table table_create(const Column *columns, size_t column_count)
+{
+    Table table = {.columns = columns, .column_count = column_count};
+    for (size_t i = 0; i < column_count; i++)
+        table_add_text(&table, STYLE_STRONG, columns[i].title);
+    return table;
+}
+
+void table_add_text(Table *table, Style style, const char *text)
+{
+    VEC_PUSH(table->cells, (Cell){escape_unprintable(text), style});
+}
+
+void table_add_count(Table *table, int64_t count)
+{
+    VEC_PUSH(table->cells, (Cell){format_count(count), STYLE_PLAIN});
+}
+
+void table_add_share(Table *table, int64_t part, int64_t whole)
+{
+    const Style heat = part > whole / 5 ? STYLE_HOT : part > whole / 20 ? STYLE_WARM : STYLE_PLAIN;
+    VEC_PUSH(table->cells, (Cell){format_share(part, whole), heat});
+}
+
+void table_add_gap(Table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        table_add_text(table, STYLE_PLAIN, "");
+}
+
+static bool is_gap(const Table *table, const Cell *row)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (*row[i].text)
+            return false;
+    return true;
+}
+
+static size_t *column_widths(const Table *table)
+{
+    size_t *widths = NEW(size_t, table->column_count);
+    for (uint32_t i = 0; i < table->cells.count; i++) {
+        const size_t column = i % table->column_count;
+        const size_t width = display_width(table->cells.at[i].text);
+        if (width > widths[column])
+            widths[column] = width;
+    }
+    return widths;
+}
+
+static void print_row(const Table *table, const Cell *row, const size_t *widths, bool in_colour)
+{
+    const size_t count = is_gap(table, row) ? 0 : table->column_count;
+    for (size_t i = 0; i < count; i++) {
+        const int padding = (int)(widths[i] - display_width(row[i].text));
+        const bool to_the_right = table->columns[i].alignment == ALIGN_RIGHT;
+        printf("%*s", to_the_right ? padding : 0, "");
+        print_cell(&row[i], in_colour);
+        if (i + 1 < table->column_count)
+            printf("%*s" COLUMN_GAP, to_the_right ? 0 : padding, "");
+    }
+    putchar('\n');
+}
+
+void table_finish(Table *table)
+{
+    size_t *widths = column_widths(table);
+    const bool in_colour = colour_wanted();
+    for (size_t first = 0; first < table->cells.count; first += table->column_count)
+        print_row(table, &table->cells.at[first], widths, in_colour);
+    free(widths);
+    VEC_EACH(cell, table->cells)
+        free(cell->text);
+    free(table->cells.at);
+}

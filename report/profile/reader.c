@@ -1,0 +1,388 @@
+#include "report/profile/reader.h"
+
+#include "report/profile/check_unit.h"
+
+#include <elf.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+__attribute__((format(printf, 2, 3))) static bool fail(Profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(profile->error, sizeof profile->error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool truncated(Profile *profile)
+{
+    return fail(profile, "truncated profile: it was not written or copied in full");
+}
+
+static bool damaged(Profile *profile, const char *fault)
+{
+    return fail(profile, "damaged profile: %s", fault);
+}
+
+static bool too_new(Profile *profile, const char *part, uint32_t version, uint32_t known)
+{
+    return fail(profile, "%s version %u is newer than this icc-report reads (%u): update icc-wrap",
+                part, version, known);
+}
+
+/* Removes `size` bytes from the front of `rest` and returns them, or null if there are fewer. */
+static const void *take(Text *rest, size_t size)
+{
+    if (size > rest->length)
+        return NULL;
+    const char *taken = rest->at;
+    *rest = text_skip(*rest, size);
+    return taken;
+}
+
+static const char *take_string(Text *rest)
+{
+    return take(rest, strnlen(rest->at, rest->length) + 1);
+}
+
+static bool parse_header(Profile *profile, Text *rest)
+{
+    const Text magic = text_of(ICC_PROFILE_MAGIC);
+    if (!rest->length)
+        return fail(profile, "empty file, not a profile");
+    if (memcmp(rest->at, magic.at, rest->length < magic.length ? rest->length : magic.length) != 0)
+        return fail(profile, "not a profile: run the program with ICC_PROFILE=FILE to get one");
+    const IccProfileHeader *header = take(rest, sizeof *header);
+    if (!header)
+        return truncated(profile);
+    if (header->version > ICC_PROFILE_VERSION)
+        return too_new(profile, "profile", header->version, ICC_PROFILE_VERSION);
+    if (header->version == 0)
+        return damaged(profile, "its version is 0");
+    if (header->machine != EM_X86_64)
+        return fail(profile, "profile of an unsupported CPU (ELF machine %u)", header->machine);
+    profile->version = header->version;
+    memcpy(profile->family, header->family, sizeof profile->family);
+    return true;
+}
+
+static bool parse_next_process(Profile *profile, Text body)
+{
+    const IccProcessRecord *process = take(&body, sizeof *process);
+    const IccEnding last = profile->version == 1 ? ICC_ENDING_LIMIT : ICC_ENDING_UNSEEN;
+    if (!process || !take_string(&body) || process->ending > last)
+        return damaged(profile, "bad process record");
+    VEC_PUSH(profile->processes,
+             (ProfileProcess){process, profile->threads.count,
+                              .lineage = {.pid = process->pid, .program = process->program}});
+    return true;
+}
+
+static bool parse_process(Profile *profile, Text body)
+{
+    if (profile->processes.count)
+        return damaged(profile, "it has two process records");
+    return parse_next_process(profile, body);
+}
+
+static bool parse_identity(Profile *profile, Text body)
+{
+    const IccIdentityRecord *identity = take(&body, sizeof *identity);
+    if (!identity || !identity->image || !profile->processes.count ||
+        VEC_LAST(profile->processes).lineage.identity.image)
+        return damaged(profile, "bad identity record");
+    VEC_LAST(profile->processes).lineage.identity = *identity;
+    return true;
+}
+
+static bool parse_child(Profile *profile, Text body)
+{
+    const IccChildRecord *child = take(&body, sizeof *child);
+    if (!child || !profile->processes.count || !VEC_LAST(profile->processes).lineage.identity.image)
+        return damaged(profile, "bad child record");
+    VEC_PUSH(VEC_LAST(profile->processes).lineage.children, child->pid);
+    return true;
+}
+
+static bool parse_absentee(Profile *profile, Text body)
+{
+    const AbsenteeRecord *record = take(&body, sizeof *record);
+    const uint32_t *children = record ? take(&body, record->child_count * sizeof *children) : NULL;
+    const char *program = children ? take_string(&body) : NULL;
+    const char *reason = program ? take_string(&body) : NULL;
+    if (!reason)
+        return damaged(profile, "bad absentee record");
+    Absentee absentee = {{record->identity, record->pid, .program = program}, reason};
+    for (uint32_t i = 0; i < record->child_count; i++)
+        VEC_PUSH(absentee.lineage.children, children[i]);
+    VEC_PUSH(profile->absentees, absentee);
+    return true;
+}
+
+static bool parse_lost_call_graph(Profile *profile, Text body)
+{
+    (void)body;
+    if (!profile->processes.count)
+        return damaged(profile, "it has no process record");
+    VEC_LAST(profile->processes).has_lost_call_graph = true;
+    return true;
+}
+
+static bool parse_module(Profile *profile, Text body)
+{
+    const IccModuleRecord *module = take(&body, sizeof *module);
+    if (!module || !take_string(&body))
+        return damaged(profile, "bad module record");
+    VEC_PUSH(profile->modules, module);
+    return true;
+}
+
+static uint32_t *count_kept(const IccUnit *code, uint32_t module_flags)
+{
+    const IccInstruction *instructions = icc_table(code, ICC_INSTRUCTIONS);
+    const uint32_t count = icc_table_size(code, ICC_INSTRUCTIONS);
+    uint32_t *kept_before = NEW(uint32_t, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        kept_before[i + 1] = kept_before[i] + linker_keeps(instructions[i], module_flags);
+    return kept_before;
+}
+
+static bool parse_unit(Profile *profile, Text body)
+{
+    const IccUnit *code = (const IccUnit *)body.at;
+    if (!profile->modules.count)
+        return damaged(profile, "a unit has no module");
+    if (body.length >= sizeof *code && code->version > ICC_UNIT_VERSION)
+        return too_new(profile, "unit", code->version, ICC_UNIT_VERSION);
+    const char *fault = check_unit(code, body.length);
+    if (fault)
+        return damaged(profile, fault);
+    VEC_PUSH(profile->units, (ProfileUnit){code, profile->modules.count - 1,
+                                           count_kept(code, VEC_LAST(profile->modules)->flags)});
+    return true;
+}
+
+static bool parse_thread(Profile *profile, Text body)
+{
+    const IccThreadRecord *thread = take(&body, sizeof *thread);
+    if (!thread)
+        return damaged(profile, "bad thread record");
+    if (!profile->processes.count)
+        return damaged(profile, "it has no process record");
+    VEC_LAST(profile->processes).thread_count++;
+    VEC_PUSH(profile->threads, thread);
+    return true;
+}
+
+/* Adds `times` runs of `count` instructions from `first` on. An edge has none. */
+static bool add_runs(Profile *profile, const ProfileUnit *unit, uint32_t first, uint32_t count,
+                     int64_t times)
+{
+    const int64_t weight = (int64_t)count + 1;
+    int64_t size;
+    if (__builtin_mul_overflow(times, times < 0 ? -weight : weight, &size) ||
+        __builtin_add_overflow(profile->magnitude, size, &profile->magnitude))
+        return damaged(profile, "its counts overflow");
+    profile->total += times * (unit->kept_before[first + count] - unit->kept_before[first]);
+    return true;
+}
+
+static bool add_flow(Profile *profile, const ProfileUnit *unit, const IccFlow *flow)
+{
+    if (flow->arc >= icc_arc_count(unit->code))
+        return damaged(profile, "a count names an arc that does not exist");
+    if (flow->arc >= icc_table_size(unit->code, ICC_BLOCKS))
+        return add_runs(profile, unit, 0, 0, flow->flow);
+    const IccBlock *block = (const IccBlock *)icc_table(unit->code, ICC_BLOCKS) + flow->arc;
+    return add_runs(profile, unit, block->first_instruction, block->instruction_count, flow->flow);
+}
+
+static int locate_instruction(const void *key, const void *item)
+{
+    const uint32_t instruction = *(const uint32_t *)key;
+    const IccBlock *block = item;
+    if (instruction < block->first_instruction)
+        return -1;
+    return instruction - block->first_instruction >= block->instruction_count;
+}
+
+static bool add_correction(Profile *profile, const ProfileUnit *unit, const IccCorrection *fix)
+{
+    if (!fix->instruction_count)
+        return add_runs(profile, unit, 0, 0, fix->change);
+    const IccBlock *block =
+        bsearch(&fix->first_instruction, icc_table(unit->code, ICC_BLOCKS),
+                icc_table_size(unit->code, ICC_BLOCKS), sizeof *block, locate_instruction);
+    if (!block || fix->instruction_count >
+                      block->first_instruction + block->instruction_count - fix->first_instruction)
+        return damaged(profile, "a correction does not lie in one block");
+    return add_runs(profile, unit, fix->first_instruction, fix->instruction_count, fix->change);
+}
+
+static bool parse_counts(Profile *profile, Text body)
+{
+    const IccCountsRecord *record = take(&body, sizeof *record);
+    if (!record || record->unit >= profile->units.count || !profile->threads.count)
+        return damaged(profile, "counts have no unit or no thread");
+    const IccFlow *flows = take(&body, record->flow_count * sizeof *flows);
+    const IccCorrection *corrections = take(&body, record->correction_count * sizeof *corrections);
+    if (!flows || !corrections)
+        return damaged(profile, "counts do not fit their record");
+
+    const ProfileUnit *unit = &profile->units.at[record->unit];
+    for (uint32_t i = 0; i < record->flow_count; i++)
+        if (!add_flow(profile, unit, &flows[i]))
+            return false;
+    for (uint32_t i = 0; i < record->correction_count; i++)
+        if (!add_correction(profile, unit, &corrections[i]))
+            return false;
+    VEC_PUSH(profile->counts,
+             (ProfileCounts){profile->threads.count - 1, record->unit, record->flow_count,
+                             record->correction_count, flows, corrections});
+    return true;
+}
+
+static bool parse_region(Profile *profile, Text body)
+{
+    const IccRegionRecord *figures = take(&body, sizeof *figures);
+    const char *name = figures ? take_string(&body) : NULL;
+    if (!name || !profile->threads.count)
+        return damaged(profile, "bad region record");
+    const int64_t summed[] = {figures->entries, figures->total, figures->unbalanced};
+    for (size_t i = 0; i < COUNT_OF(summed); i++)
+        if (summed[i] == INT64_MIN ||
+            __builtin_add_overflow(profile->magnitude, imaxabs(summed[i]), &profile->magnitude))
+            return damaged(profile, "its counts overflow");
+    VEC_PUSH(profile->regions, (ProfileRegion){profile->threads.count - 1, figures, name});
+    return true;
+}
+
+/* Checks the function and the figures of a record of the call graph. */
+static bool add_activity(Profile *profile, IccFunctionId id, int64_t calls, int64_t instructions)
+{
+    if (!profile->processes.count || !VEC_LAST(profile->processes).thread_count)
+        return damaged(profile, "its call graph has no thread");
+    if (id.unit >= profile->units.count)
+        return damaged(profile, "its call graph names a unit that does not exist");
+    if (id.function >= icc_table_size(profile->units.at[id.unit].code, ICC_FUNCTIONS))
+        return damaged(profile, "its call graph names a function that does not exist");
+    if (calls < 0 || instructions < 0)
+        return damaged(profile, "its call graph holds a negative count");
+    if (__builtin_add_overflow(profile->magnitude, calls, &profile->magnitude) ||
+        __builtin_add_overflow(profile->magnitude, instructions, &profile->magnitude))
+        return damaged(profile, "its counts overflow");
+    VEC_LAST(profile->processes).has_call_graph = true;
+    return true;
+}
+
+static bool parse_inclusive(Profile *profile, Text body)
+{
+    const IccInclusiveRecord *record = take(&body, sizeof *record);
+    if (!record)
+        return damaged(profile, "bad inclusive record");
+    if (!add_activity(profile, record->function, 0, record->instructions))
+        return false;
+    VEC_PUSH(profile->inclusives, (ProfileInclusive){profile->threads.count - 1, record});
+    return true;
+}
+
+static bool parse_pair(Profile *profile, Text body)
+{
+    const IccPairRecord *record = take(&body, sizeof *record);
+    if (!record)
+        return damaged(profile, "bad pair record");
+    if (!add_activity(profile, record->callee, record->calls, record->instructions) ||
+        (record->caller.unit != ICC_NO_UNIT && !add_activity(profile, record->caller, 0, 0)))
+        return false;
+    VEC_PUSH(profile->pairs, (ProfilePair){profile->threads.count - 1, record});
+    return true;
+}
+
+static bool parse_inexact(Profile *profile, Text body)
+{
+    const char *function = take_string(&body);
+    const char *reason = take_string(&body);
+    if (!function || !reason)
+        return damaged(profile, "bad inexact record");
+    VEC_PUSH(profile->inexact, (Inexactness){function, reason});
+    return true;
+}
+
+static bool parse_end(Profile *profile, Text body)
+{
+    const IccEndRecord *end = take(&body, sizeof *end);
+    if (!end)
+        return damaged(profile, "bad end record");
+    if (!profile->processes.count && !profile->absentees.count)
+        return damaged(profile, "it has no process record");
+    if (end->total != (uint64_t)profile->total)
+        return fail(profile, "damaged profile: its counts add up to %" PRId64 ", not %" PRIu64,
+                    profile->total, end->total);
+    return true;
+}
+
+static bool parse_record(Profile *profile, uint32_t kind, Text body)
+{
+    static bool (*const parsers[])(Profile *, Text) = {
+        [ICC_RECORD_END] = parse_end,
+        [ICC_RECORD_PROCESS] = parse_process,
+        [ICC_RECORD_MODULE] = parse_module,
+        [ICC_RECORD_UNIT] = parse_unit,
+        [ICC_RECORD_THREAD] = parse_thread,
+        [ICC_RECORD_COUNTS] = parse_counts,
+        [ICC_RECORD_INEXACT] = parse_inexact,
+        [ICC_RECORD_NEXT_PROCESS] = parse_next_process,
+        [ICC_RECORD_REGION] = parse_region,
+        [ICC_RECORD_INCLUSIVE] = parse_inclusive,
+        [ICC_RECORD_PAIR] = parse_pair,
+        [ICC_RECORD_IDENTITY] = parse_identity,
+        [ICC_RECORD_CHILD] = parse_child,
+        [RECORD_ABSENTEE] = parse_absentee,
+        [RECORD_LOST_CALL_GRAPH] = parse_lost_call_graph,
+    };
+    const size_t kinds = profile->version == 1 ? ICC_RECORD_IDENTITY : COUNT_OF(parsers);
+    const bool known = kind < kinds && parsers[kind];
+    return !known || parsers[kind](profile, body);
+}
+
+bool profile_parse(Profile *profile, Text bytes)
+{
+    *profile = (Profile){0};
+    if (!parse_header(profile, &bytes))
+        return false;
+    for (;;) {
+        const IccRecord *record = take(&bytes, sizeof *record);
+        if (record && record->size % 8)
+            return damaged(profile, "a record's size is not a multiple of 8");
+        const char *body = record ? take(&bytes, record->size) : NULL;
+        if (!body)
+            return truncated(profile);
+        if (!parse_record(profile, record->kind, (Text){body, record->size}))
+            return false;
+        if (record->kind == ICC_RECORD_END)
+            return !bytes.length || damaged(profile, "there is data after its end");
+    }
+}
+
+void profile_free(Profile *profile)
+{
+    VEC_EACH(unit, profile->units)
+        free(unit->kept_before);
+    VEC_EACH(process, profile->processes)
+        free(process->lineage.children.at);
+    VEC_EACH(absentee, profile->absentees)
+        free(absentee->lineage.children.at);
+    free(profile->processes.at);
+    free(profile->absentees.at);
+    free(profile->modules.at);
+    free(profile->units.at);
+    free(profile->threads.at);
+    free(profile->counts.at);
+    free(profile->regions.at);
+    free(profile->inclusives.at);
+    free(profile->pairs.at);
+    free(profile->inexact.at);
+}

@@ -1,0 +1,50 @@
+/* Every view, in the order of the help. */
+#include "report/output/view.h"
+
+/* clang-format off */
+#define EACH_VIEW(X) \
+    X(functions) \
+    X(callers) \
+    X(tree) \
+    /* source */ \
+    X(files) \
+    X(lines) \
+    X(source) \
+    \
+    X(instructions) \
+    /* machine code */ \
+    X(mix) \
+    X(flops) \
+    X(annotate) \
+    X(blocks) \
+    X(static) \
+    \
+    /* processes and comparisons */ \
+    X(run) \
+    X(external) \
+    X(regions) \
+    X(threads) \
+    X(processes) \
+    X(modules) \
+    X(diff) \
+    X(merge) \
+    \
+    /* exports */ \
+    X(html) \
+    X(callgrind)
+/* clang-format on */
+
+#define DECLARE(name) extern const View name##_view;
+#define LIST(name) &name##_view,
+
+EACH_VIEW(DECLARE)
+
+const View *const views[] = {EACH_VIEW(LIST) NULL};
+
+const View *find_view(const char *name)
+{
+    for (size_t i = 0; views[i]; i++)
+        if (!strcmp(name, views[i]->name))
+            return views[i];
+    return NULL;
+}

@@ -1,0 +1,39 @@
+/* Judges a comparison against --fail-above, and lists all that a reader must not miss. */
+#ifndef ICC_REPORT_VIEWS_DIFF_GATE_H
+#define ICC_REPORT_VIEWS_DIFF_GATE_H
+
+#include "report/views/diff/comparison.h"
+
+typedef struct {
+    const char *limit; /* as the user wrote it; null if there is no gate */
+    bool is_relative;
+    int64_t amount; /* instructions, or millionths of a percent */
+    bool per_function, names_functions, allows_inexact;
+    const char *region; /* a glob, if the gate is on regions */
+} Gate;
+
+/* From good to bad. Each is also the exit status. */
+typedef enum {
+    VERDICT_PASS,
+    VERDICT_REGRESSION,
+    VERDICT_ERROR,
+} Verdict;
+
+typedef struct {
+    Verdict verdict;      /* VERDICT_PASS is a warning */
+    const char *function; /* in the comparison; null for the whole */
+    char *message;
+} Finding;
+
+typedef struct {
+    Verdict verdict; /* the worst finding's */
+    VEC(Finding) findings;
+} Judgement;
+
+/* Ends the program if the options make no sense. */
+Gate gate_from_options(const ViewOptions *options);
+
+Judgement judge(const Gate *gate, const Comparison *comparison);
+void judgement_free(const Judgement *judgement);
+
+#endif

@@ -1,0 +1,43 @@
+/* One row for each counted executable and shared library. */
+#include "report/output/view.h"
+
+static int64_t instructions_in(const Model *model, const IccModuleRecord *module)
+{
+    int64_t sum = 0;
+    VEC_EACH(unit, model->units)
+        if (unit->module == module)
+            for (uint32_t i = 0; i < icc_table_size(unit->code, ICC_INSTRUCTIONS); i++)
+                sum += unit->hits[i];
+    return sum;
+}
+
+static Sheet to_sheet(const Model *model, const ViewOptions *options)
+{
+    static const Field fields[] = {
+        {"instructions", "instructions", FIELD_COUNT},
+        {NULL, "share", FIELD_SHARE},
+        {"kind", "kind", FIELD_TEXT},
+        {"module", "module", FIELD_TEXT},
+        {0},
+    };
+    (void)options;
+    Sheet sheet = sheet_create(fields, model->total, "instructions");
+    VEC_EACH(module, model->modules) {
+        const int64_t instructions = instructions_in(model, module->record);
+        if (!instructions && model->is_filtered)
+            continue;
+        sheet_add_count(&sheet, instructions);
+        sheet_add_count(&sheet, instructions);
+        sheet_add_text(&sheet,
+                       module->record->flags & ICC_MODULE_EXECUTABLE ? "executable" : "library");
+        sheet_add_text(&sheet, module->record->path);
+    }
+    return sheet;
+}
+
+const View modules_view = {
+    .name = "modules",
+    .description = "instructions of each executable and shared library",
+    .examples = "  icc-report modules run.iccprof\n",
+    .to_sheet = to_sheet,
+};

@@ -1,0 +1,98 @@
+#include "wrapper/command_line/arguments.h"
+
+#include "wrapper/base/words.h"
+
+/* An option missing here does no harm unless its value looks like a source or like an option. */
+static const char *const takes_a_value[] = {
+    "-o",         "-x",        "-B",       "-D",          "-U",
+    "-I",         "-L",        "-l",       "-T",          "-u",
+    "-e",         "-z",        "-MF",      "-MT",         "-MQ",
+    "-MJ",        "-include",  "-imacros", "-isystem",    "-iquote",
+    "-idirafter", "-isysroot", "-Xlinker", "-Xassembler", "-Xpreprocessor",
+    "-Xclang",    "-mllvm",    "-target",  "-dumpbase",   "-dumpbase-ext",
+    "-dumpdir",   "-aux-info", "-wrapper", "--param",     "--prefix",
+    "--sysroot",  "--output",  NULL};
+
+static const char *const makes_no_code[] = {"-E",
+                                            "-S",
+                                            "-M",
+                                            "-MM",
+                                            "-###",
+                                            "-fsyntax-only",
+                                            "--preprocess",
+                                            "--assemble",
+                                            "--version",
+                                            "--help*",
+                                            "--target-help",
+                                            "-print-*",
+                                            "--print-*",
+                                            "-dumpmachine",
+                                            "-dumpversion",
+                                            "-dumpfullversion",
+                                            "-dumpspecs",
+                                            NULL};
+
+static const char *const for_the_linker[] = {"-l*", "-Wl,*", "-Xlinker", NULL};
+
+static void add_input(Arguments *arguments, const char *path, const char *language)
+{
+    const char *suffix = strrchr(base_name(path), '.');
+    arguments->precompiles |= ends_with(language, "-header");
+    if (strcmp(language, "none") != 0) {
+        if (starts_with(language, "assembler"))
+            VEC_PUSH(arguments->hand_written, path);
+        else
+            VEC_PUSH(arguments->compiled, path);
+    } else if (suffix && IS_ONE_OF(suffix, ".s", ".S", ".sx")) {
+        VEC_PUSH(arguments->hand_written, path);
+    } else if (suffix && !IS_ONE_OF(suffix, ".o", ".a", ".so") && !strstr(path, ".so.")) {
+        VEC_PUSH(arguments->compiled, path);
+    }
+}
+
+static void note_option(Arguments *arguments, const char *option, const char *value)
+{
+    if (IS_ONE_OF(option, "-fPIC", "-fpic"))
+        arguments->position_independent = true;
+    else if (IS_ONE_OF(option, "-fno-PIC", "-fno-pic", "-fPIE", "-fpie"))
+        arguments->position_independent = false;
+    else if (IS_ONE_OF(option, "-m16", "-m32", "-mx32", "-Wa,--32", "-Wa,--x32"))
+        arguments->foreign_target = option;
+    else if (!strcmp(option, "-m64"))
+        arguments->foreign_target = NULL;
+    else if (IS_ONE_OF(option, "-P", "-Wp,-P"))
+        arguments->without_line_markers = true;
+    else if (IS_ONE_OF(option, "-flto", "-flto=*", "-fno-lto"))
+        arguments->optimises_at_link = starts_with(option, "-flto");
+    else if (starts_with(option, "-flto-incremental="))
+        arguments->lto_cache = option + strlen("-flto-incremental=");
+    else if (IS_ONE_OF(option, "-B*", "--prefix"))
+        VEC_PUSH(arguments->tool_folders, value ? value : option + strlen("-B"));
+    else if (starts_with(option, "--prefix="))
+        VEC_PUSH(arguments->tool_folders, option + strlen("--prefix="));
+}
+
+Arguments read_arguments(const Command *command)
+{
+    const Command words = expand_response_files(command);
+    Arguments arguments = {0};
+    const char *language = "none";
+    bool has_input = false, stops_early = false;
+    for (uint32_t i = 1; i < words.count; i++) {
+        const char *word = words.at[i];
+        if (word[0] != '-' || !word[1]) {
+            add_input(&arguments, word, language);
+            has_input = true;
+            continue;
+        }
+        const bool has_value = matches_any(word, takes_a_value) && i + 1 < words.count;
+        const char *value = has_value ? words.at[++i] : NULL;
+        if (starts_with(word, "-x"))
+            language = value ? value : word + strlen("-x");
+        has_input |= matches_any(word, for_the_linker);
+        stops_early |= matches_any(word, makes_no_code);
+        note_option(&arguments, word, value);
+    }
+    arguments.makes_code = has_input && !stops_early;
+    return arguments;
+}
