@@ -39,6 +39,10 @@ typedef enum {
     ICC_RECORD_PAIR,         /* IccPairRecord, of the last thread */
     ICC_RECORD_IDENTITY,     /* IccIdentityRecord, of the last process */
     ICC_RECORD_CHILD,        /* IccChildRecord, of the last process */
+
+    /* Only icc-report writes these. */
+    ICC_RECORD_ABSENTEE = 64,   /* IccAbsenteeRecord */
+    ICC_RECORD_LOST_CALL_GRAPH, /* empty: the last process had one, but its live file was read */
 } IccRecordKind;
 
 /* `size` bytes follow, a multiple of 8. Strings are terminated, and padded with zeros. */
@@ -76,6 +80,13 @@ typedef struct {
     uint32_t pid; /* as the parent knows it */
     uint32_t reserved;
 } IccChildRecord;
+
+/* A process that belongs to a sum, but whose counts this profile does not hold. A uint32_t pid for
+ * each child follows, then two strings: the program, and the reason or "" if it ran nothing. */
+typedef struct {
+    IccIdentityRecord identity; /* zeros if unknown */
+    uint32_t pid, child_count;
+} IccAbsenteeRecord;
 
 enum {
     ICC_MODULE_EXECUTABLE = 1

@@ -1,5 +1,6 @@
 /* icc-report: sums profiles and shows one view of them. */
 #include "report/base/display.h"
+#include "report/views/catalog.h"
 #include "report/views/help.h"
 
 #include <bsd/stdlib.h>

@@ -1,17 +1,13 @@
-/* All that the stepper knows of the processor. */
+/* All that the stepper knows of the CPU. A folder named after it implements this. */
 #ifndef ICC_STEPPER_CPU_H
 #define ICC_STEPPER_CPU_H
+
+#include "stepper/x86_64/encoding.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
-
-enum {
-    CPU_LONGEST_INSTRUCTION = 15,
-    CPU_SYSCALL_LENGTH = 2,
-    CPU_BREAKPOINT = 0xcc, /* one byte, so it can stand for any instruction without decoding */
-};
 
 typedef enum {
     KIND_ORDINARY,

@@ -1,12 +1,11 @@
 #include "stepper/trace_listing.h"
 
 #include "report/base/display.h"
+#include "report/base/globs.h"
+#include "report/cpu/opcodes.h"
 
-#include <dis-asm.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <libiberty/demangle.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 static struct {
@@ -14,11 +13,6 @@ static struct {
     const TraceFilters *filters;
     bool shows_stack, has_lines;
 } listing;
-
-typedef struct {
-    const Module *module;
-    Buffer text;
-} Printer;
 
 void trace_listing_start(FILE *out, const TraceFilters *filters, bool shows_stack)
 {
@@ -39,20 +33,20 @@ static char *label_of(const Function *function)
     return label ? label : format_string("%s", function->symbol);
 }
 
-static bool matches(const Globs *globs, const char *name)
+static bool selects(const Globs *globs, const char *name)
 {
     VEC_EACH(glob, *globs)
-        if (!strcmp(*glob, name) || !fnmatch(*glob, name, 0))
+        if (matches(*glob, name))
             return true;
     return !globs->count;
 }
 
 static bool function_matches(const Globs *globs, const Function *function)
 {
-    if (matches(globs, function->symbol))
+    if (selects(globs, function->symbol))
         return true;
     char *label = label_of(function), *name = demangle(function->symbol);
-    const bool is_match = matches(globs, label) || matches(globs, name);
+    const bool is_match = selects(globs, label) || selects(globs, name);
     free(label);
     free(name);
     return is_match;
@@ -62,7 +56,7 @@ static bool is_selected(const Site *site)
 {
     const Globs *modules = &listing.filters->modules;
     const char *path = site->module->path;
-    return (matches(modules, path) || matches(modules, basename(path))) &&
+    return (selects(modules, path) || selects(modules, basename(path))) &&
            function_matches(&listing.filters->functions, site->function);
 }
 
@@ -75,11 +69,10 @@ static void add_place(Buffer *text, const Function *function, uint64_t address)
     free(label);
 }
 
-static void print_address(bfd_vma address, disassemble_info *info)
+static void print_address(Printer *printer, uint64_t address)
 {
-    Printer *printer = info->stream;
-    buffer_format(&printer->text, "%" PRIx64, (uint64_t)address);
-    const Function *function = module_function_at(printer->module, address);
+    buffer_format(&printer->text, "%" PRIx64, address);
+    const Function *function = module_function_at(printer->context, address);
     if (function) {
         buffer_add_string(&printer->text, " <");
         add_place(&printer->text, function, address);
@@ -87,63 +80,19 @@ static void print_address(bfd_vma address, disassemble_info *info)
     }
 }
 
-__attribute__((format(printf, 2, 0))) static int print_part(Printer *printer, const char *format,
-                                                            va_list arguments)
-{
-    char part[256];
-    const int length = vsnprintf(part, sizeof part, format, arguments);
-    buffer_add_string(&printer->text, part);
-    return length;
-}
-
-__attribute__((format(printf, 2, 3))) static int print_plain(void *printer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = print_part(printer, format, arguments);
-    va_end(arguments);
-    return length;
-}
-
-__attribute__((format(printf, 3, 4))) static int
-print_in_style(void *printer, enum disassembler_style style, const char *format, ...)
-{
-    (void)style;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = print_part(printer, format, arguments);
-    va_end(arguments);
-    return length;
-}
-
-static void add_disassembly(Printer *printer, const Site *site)
-{
-    uint8_t code[sizeof site->code];
-    disassemble_info info;
-    init_disassemble_info(&info, printer, print_plain, print_in_style);
-    info.arch = bfd_arch_i386;
-    info.mach = bfd_mach_x86_64;
-    info.print_address_func = print_address;
-    info.buffer = memcpy(code, site->code, sizeof code);
-    info.buffer_length = sizeof code;
-    info.buffer_vma = site->address;
-    disassembler(info.arch, false, info.mach, NULL)(info.buffer_vma, &info);
-    while (printer->text.at[printer->text.length - 1] == ' ')
-        printer->text.length--;
-}
-
 void trace_listing_add(pid_t tid, uint64_t sp, const Site *site)
 {
     if (!listing.out || !is_selected(site))
         return;
-    Printer printer = {.module = site->module};
+    Printer printer = {
+        .print_address = print_address, .context = site->module, .keeps_comment = true};
     buffer_format(&printer.text, "%d  ", tid);
     if (listing.shows_stack)
         buffer_format(&printer.text, "%" PRIx64 "  ", sp);
     buffer_format(&printer.text, "%s  %" PRIx64 "  ", basename(site->module->path), site->address);
     add_place(&printer.text, site->function, site->address);
     buffer_add_string(&printer.text, "  ");
-    add_disassembly(&printer, site);
+    print_instruction(&printer, (Text){(const char *)site->code, sizeof site->code}, site->address);
     buffer_add(&printer.text, "", 1);
     char *line = escape_unprintable(printer.text.at);
     fprintf(listing.out, "%s\n", line);

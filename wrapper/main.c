@@ -123,7 +123,7 @@ static bool is_clang(const char *compiler, const char *resolved)
     return strstr(text_to_string(buffer_text(&answer)), "clang version");
 }
 
-/* Null for x86-64 Linux. Asks only a compiler whose name does not tell. */
+/* Null for the target that can be counted. Asks only a compiler whose name does not tell. */
 static const char *foreign_machine(const char *compiler, const char *resolved)
 {
     const char *question[] = {compiler, "-dumpmachine"};

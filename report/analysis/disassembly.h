@@ -1,4 +1,4 @@
-/* Instructions as objdump writes them, and the ways that branches went. */
+/* Instructions as objdump writes them. */
 #ifndef ICC_REPORT_ANALYSIS_DISASSEMBLY_H
 #define ICC_REPORT_ANALYSIS_DISASSEMBLY_H
 
@@ -10,20 +10,5 @@ char *disassemble(const Site *site);
 
 /* Its function and offset, as a branch to it would name it, in a new string. */
 char *address_of(const Site *site);
-
-bool starts_its_block(const Site *site);
-bool ends_its_block(const Site *site);
-
-/* A block ends with a conditional branch if it has both ways out. */
-typedef struct {
-    bool can_jump, can_fall;
-    int64_t taken, not_taken;
-} Branch;
-
-/* A new array, with an item for each block. */
-Branch *branches_of(const Unit *unit);
-
-/* The item of `branches` for a site that is a conditional branch, or else null. */
-const Branch *branch_at(const Branch *branches, const Site *site);
 
 #endif

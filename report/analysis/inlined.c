@@ -22,14 +22,14 @@ static uint32_t add_routine(Inlined *inlined, const char *symbol, const char *fi
 }
 
 /* Takes `key`. */
-static uint32_t *slot_of(Inlined *inlined, char *key)
+static uint32_t *number_of(Inlined *inlined, char *key)
 {
-    uint32_t *slot = names_slot(&inlined->by_key, text_of(key));
-    if (*slot == NO_INDEX)
+    uint32_t *number = names_slot(&inlined->by_key, text_of(key));
+    if (*number == NO_INDEX)
         VEC_PUSH(inlined->keys, key);
     else
         free(key);
-    return slot;
+    return number;
 }
 
 /* Units spell one header in many ways, but only the first use of a spelling asks the disk. */
@@ -43,13 +43,13 @@ static uint32_t find_routine(Inlined *inlined, const Unit *unit, const IccInline
     uint32_t routine = names_find(&inlined->by_key, text_of(spelling));
     if (routine == NO_INDEX) {
         path = real_path_of(unit, file);
-        uint32_t *slot = slot_of(inlined, format_string("%s\n%s", symbol, path));
-        if (*slot == NO_INDEX)
-            *slot = add_routine(inlined, symbol, strstr(file, "/../") ? path : file);
-        routine = *slot;
+        uint32_t *number = number_of(inlined, format_string("%s\n%s", symbol, path));
+        if (*number == NO_INDEX)
+            *number = add_routine(inlined, symbol, strstr(file, "/../") ? path : file);
+        routine = *number;
         free(path);
     }
-    return *slot_of(inlined, spelling) = routine;
+    return *number_of(inlined, spelling) = routine;
 }
 
 uint32_t inlined_at(Inlined *inlined, const Site *site)

@@ -13,10 +13,10 @@ enum {
 };
 
 typedef struct {
-    Listing listing;
+    LineCounts line_counts;
     Names by_path; /* real, and as the units spell it */
     VEC(char *) spellings;
-} Lister;
+} LineCounter;
 
 char *real_path_of(const Unit *unit, const char *file)
 {
@@ -38,60 +38,60 @@ bool is_system_header(const char *path)
     return false;
 }
 
-static uint32_t add_file(Lister *lister, const Unit *unit, const char *name)
+static uint32_t add_file(LineCounter *counter, const Unit *unit, const char *name)
 {
     char *path = real_path_of(unit, name);
-    uint32_t *index = names_slot(&lister->by_path, text_of(path));
+    uint32_t *index = names_slot(&counter->by_path, text_of(path));
     if (*index != NO_INDEX) {
         free(path);
         return *index;
     }
-    *index = lister->listing.files.count;
-    VEC_PUSH(lister->listing.files, (ListedFile){.path = path,
-                                                 .name = strstr(name, "/../") ? path : name,
-                                                 .module = unit->module->path});
+    *index = counter->line_counts.files.count;
+    VEC_PUSH(counter->line_counts.files, (FileCounts){.path = path,
+                                                      .name = strstr(name, "/../") ? path : name,
+                                                      .module = unit->module->path});
     return *index;
 }
 
-static uint32_t find_file(Lister *lister, const Unit *unit, const char *name)
+static uint32_t find_file(LineCounter *counter, const Unit *unit, const char *name)
 {
     char *spelling = path_of(unit, name);
-    uint32_t index = names_find(&lister->by_path, text_of(spelling));
+    uint32_t index = names_find(&counter->by_path, text_of(spelling));
     if (index != NO_INDEX) {
         free(spelling);
         return index;
     }
-    index = add_file(lister, unit, name);
-    VEC_PUSH(lister->spellings, spelling);
-    return *names_slot(&lister->by_path, text_of(spelling)) = index;
+    index = add_file(counter, unit, name);
+    VEC_PUSH(counter->spellings, spelling);
+    return *names_slot(&counter->by_path, text_of(spelling)) = index;
 }
 
-static void add_sites(Lister *lister, const Sites *sites)
+static void add_sites(LineCounter *counter, const Sites *sites)
 {
     const char *name = NULL;
     uint32_t index = NO_INDEX;
     VEC_EACH(site, *sites) {
         if (index == NO_INDEX || file_of(site) != name) {
             name = file_of(site);
-            index = find_file(lister, site->unit, name);
+            index = find_file(counter, site->unit, name);
         }
-        assert(index < lister->listing.files.count);
-        ListedFile *file = &lister->listing.files.at[index];
+        assert(index < counter->line_counts.files.count);
+        FileCounts *file = &counter->line_counts.files.at[index];
         const uint32_t line = position_of(site).line;
         if (!file->lines.count || VEC_LAST(file->lines).line != line)
-            VEC_PUSH(file->lines, (ListedLine){line, 0});
+            VEC_PUSH(file->lines, (LineCount){line, 0});
         VEC_LAST(file->lines).instructions += site->hits;
         file->instructions += site->hits;
-        lister->listing.without_line += line ? 0 : site->hits;
+        counter->line_counts.without_line += line ? 0 : site->hits;
     }
 }
 
 static int by_line(const void *left, const void *right)
 {
-    return compare_numbers(((const ListedLine *)left)->line, ((const ListedLine *)right)->line);
+    return compare_numbers(((const LineCount *)left)->line, ((const LineCount *)right)->line);
 }
 
-static void join_lines(ListedFile *file)
+static void join_lines(FileCounts *file)
 {
     VEC_SORT(file->lines, by_line);
     uint32_t kept = 0;
@@ -103,66 +103,66 @@ static void join_lines(ListedFile *file)
     file->lines.count = kept;
 }
 
-static void free_file(const ListedFile *file)
+static void free_file(const FileCounts *file)
 {
     free(file->path);
     free(file->lines.at);
 }
 
-static void keep_files_that_ran(Listing *listing)
+static void keep_files_that_ran(LineCounts *line_counts)
 {
     uint32_t kept = 0;
-    VEC_EACH(file, listing->files)
+    VEC_EACH(file, line_counts->files)
         if (file->instructions) {
             join_lines(file);
-            listing->files.at[kept++] = *file;
+            line_counts->files.at[kept++] = *file;
         } else {
             free_file(file);
         }
-    listing->files.count = kept;
+    line_counts->files.count = kept;
 }
 
 static int by_name(const void *left, const void *right)
 {
-    const ListedFile *a = left, *b = right;
+    const FileCounts *a = left, *b = right;
     const int order = strcmp(a->name, b->name);
     return order ? order : strcmp(a->path, b->path);
 }
 
-static void tell_namesakes_apart(Listing *listing)
+static void tell_namesakes_apart(LineCounts *line_counts)
 {
-    VEC_SORT(listing->files, by_name);
+    VEC_SORT(line_counts->files, by_name);
     const char *previous = NULL;
-    VEC_EACH(file, listing->files)
+    VEC_EACH(file, line_counts->files)
         if (previous && !strcmp(previous, file->name)) {
             file[-1].name = file[-1].path;
             file->name = file->path;
         } else {
             previous = file->name;
         }
-    VEC_SORT(listing->files, by_name);
+    VEC_SORT(line_counts->files, by_name);
 }
 
-Listing list_lines(const Model *model)
+LineCounts count_lines(const Model *model)
 {
-    Lister lister = {0};
+    LineCounter counter = {0};
     const Sites sites = static_sites(model);
-    add_sites(&lister, &sites);
+    add_sites(&counter, &sites);
     free(sites.at);
-    names_free(&lister.by_path);
-    VEC_EACH(spelling, lister.spellings)
+    names_free(&counter.by_path);
+    VEC_EACH(spelling, counter.spellings)
         free(*spelling);
-    free(lister.spellings.at);
-    keep_files_that_ran(&lister.listing);
-    tell_namesakes_apart(&lister.listing);
-    return lister.listing;
+    free(counter.spellings.at);
+    keep_files_that_ran(&counter.line_counts);
+    tell_namesakes_apart(&counter.line_counts);
+    return counter.line_counts;
 }
 
-void listing_free(Listing *listing)
+void line_counts_free(LineCounts *line_counts)
 {
-    VEC_EACH(file, listing->files)
+    VEC_EACH(file, line_counts->files)
         free_file(file);
-    free(listing->files.at);
+    free(line_counts->files.at);
 }
 
 static bool is_newer(const char *path, const char *other_path)
@@ -171,7 +171,7 @@ static bool is_newer(const char *path, const char *other_path)
     return !stat(path, &file) && !stat(other_path, &other) && file.st_mtime > other.st_mtime;
 }
 
-char *problem_with(const ListedFile *file)
+char *problem_with(const FileCounts *file)
 {
     const uint32_t last = VEC_LAST(file->lines).line;
     if (!last)

@@ -7,26 +7,26 @@
 typedef struct {
     uint32_t line; /* 0 stands for all the code that has none */
     int64_t instructions;
-} ListedLine;
+} LineCount;
 
 typedef struct {
     char *path;
-    const char *name;      /* for people: as it was compiled, if that is clear enough */
-    const char *module;    /* one that holds its code */
-    VEC(ListedLine) lines; /* that have code, in order */
+    const char *name;     /* for people: as it was compiled, if that is clear enough */
+    const char *module;   /* one that holds its code */
+    VEC(LineCount) lines; /* that have code, in order */
     int64_t instructions;
-} ListedFile;
+} FileCounts;
 
 typedef struct {
-    VEC(ListedFile) files; /* with code that ran, by name */
+    VEC(FileCounts) files; /* with code that ran, by name */
     int64_t without_line;  /* instructions */
-} Listing;
+} LineCounts;
 
-Listing list_lines(const Model *model);
-void listing_free(Listing *listing);
+LineCounts count_lines(const Model *model);
+void line_counts_free(LineCounts *line_counts);
 
 /* Why the file's text may not be what was compiled, as a new string; or null. */
-char *problem_with(const ListedFile *file);
+char *problem_with(const FileCounts *file);
 
 /* A line of a source file as a new string. For a table, tabs become spaces. */
 char *line_to_string(Text line, bool for_table);

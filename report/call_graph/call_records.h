@@ -1,5 +1,5 @@
 /* The records of --icc-callgraph, summed over threads and processes. Views read them through
- * call_graph.h. */
+ * graph.h. */
 #ifndef ICC_REPORT_CALL_GRAPH_CALL_RECORDS_H
 #define ICC_REPORT_CALL_GRAPH_CALL_RECORDS_H
 

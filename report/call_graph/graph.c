@@ -31,16 +31,16 @@ static uint32_t routine_of(const Model *model, IccFunctionId id)
 
 static bool is_any_selected(const Unit *unit, uint32_t function)
 {
-    const Span span = instructions_of(unit, function);
-    return memchr(unit->is_hidden + span.first, false, span.end - span.first);
+    const InstructionRange range = instructions_of(unit, function);
+    return memchr(unit->is_hidden + range.first, false, range.end - range.first);
 }
 
 static void add_own_counts(CallGraph *graph, const Unit *unit)
 {
     for (uint32_t f = 0; f < icc_table_size(unit->code, ICC_FUNCTIONS); f++) {
         CallNode *node = &graph->nodes.at[unit->routines[f]];
-        const Span span = instructions_of(unit, f);
-        for (uint32_t i = span.first; i < span.end; i++)
+        const InstructionRange range = instructions_of(unit, f);
+        for (uint32_t i = range.first; i < range.end; i++)
             node->own += unit->hits[i];
         node->calls += unit->calls[f];
     }

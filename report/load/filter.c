@@ -2,31 +2,11 @@
 
 #include "report/analysis/inlined.h"
 #include "report/base/display.h"
+#include "report/base/globs.h"
+#include "report/load/whereabouts.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-bool matches(const char *glob, const char *text)
-{
-    return !strcmp(glob, text) || !fnmatch(glob, text, 0);
-}
-
-bool matches_path(const char *glob, const char *path)
-{
-    while (!strncmp(glob, "./", 2))
-        glob += 2;
-    for (const char *tail = path; tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
-        if (matches(glob, tail))
-            return true;
-    return false;
-}
-
-bool matches_routine(const char *glob, const Routine *routine)
-{
-    return matches(glob, routine->symbol) || matches(glob, routine->label) ||
-           matches(glob, routine->name);
-}
 
 static bool selects_thread(const Words *globs, const IccThreadRecord *thread, bool *used)
 {

@@ -4,6 +4,7 @@
 #include "report/base/display.h"
 #include "report/load/filter.h"
 #include "report/load/relatives.h"
+#include "report/load/whereabouts.h"
 #include "report/profile/profile_file.h"
 #include "support/files.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     const Filters *filters;
     ProfileVisitor *visit;
     void *context;
-    Model *model;     /* if not null, it is told its sources */
+    Model *model;     /* if not null, it is told which profiles were loaded */
     ProfileFile file; /* reused from file to file */
     bool *used_threads;
     Census census;
@@ -53,14 +54,14 @@ static void note_last_snapshots(Loader *loader, const Profile *profile)
                             "left only a snapshot: the sum lacks what it ran after that"});
 }
 
-static void keep_source(Loader *loader, const char *path)
+static void keep_loaded(Loader *loader, const char *path)
 {
-    Source source = {.path = format_string("%s", path)};
+    LoadedProfile loaded = {.path = format_string("%s", path)};
     if (loader->file.is_fleeting) {
-        source.bytes = loader->file.bytes;
+        loaded.bytes = loader->file.bytes;
         loader->file.bytes = (Buffer){0};
     }
-    VEC_PUSH(loader->model->sources, source);
+    VEC_PUSH(loader->model->loaded, loaded);
 }
 
 /* `name` is the file's own if it was found in a folder, and null if it was asked for. */
@@ -80,7 +81,7 @@ static void load_file(Loader *loader, const char *path, const char *name)
     filter_threads(profile, &loader->filters->threads, loader->used_threads);
     loader->visit(profile, path, loader->context);
     if (loader->model)
-        keep_source(loader, path);
+        keep_loaded(loader, path);
 }
 
 static bool is_profile_name(const char *name)
@@ -181,13 +182,13 @@ void revisit_profiles(const Model *model, const Filters *filters, ProfileVisitor
                       void *context)
 {
     bool *used_threads = NEW(bool, filters->threads.count);
-    VEC_EACH(source, model->sources) {
+    VEC_EACH(loaded, model->loaded) {
         ProfileFile file = {0};
-        if (!(source->bytes.length ? profile_parse(&file.profile, buffer_text(&source->bytes))
-                                   : profile_file_read(&file, source->path, false)))
-            fatal("%s: %s", source->path, file.profile.error);
+        if (!(loaded->bytes.length ? profile_parse(&file.profile, buffer_text(&loaded->bytes))
+                                   : profile_file_read(&file, loaded->path, false)))
+            fatal("%s: %s", loaded->path, file.profile.error);
         filter_threads(&file.profile, &filters->threads, used_threads);
-        visit(&file.profile, source->path, context);
+        visit(&file.profile, loaded->path, context);
         profile_file_free(&file);
     }
     free(used_threads);

@@ -51,7 +51,7 @@ static void write_process(Writer *writer, const ProfileProcess *process)
     writer->has_process = true;
     add_lineage(&writer->records, &process->lineage);
     if (process->has_lost_call_graph)
-        write_record(writer, RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);
+        write_record(writer, ICC_RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);
 }
 
 static void write_units_from(Writer *writer, uint32_t first)

@@ -58,9 +58,9 @@ static char *shape_of(const char *path)
 static bool enter(Search *search, Names *names, char *key, uint32_t number)
 {
     VEC_PUSH(search->strings, key);
-    uint32_t *slot = names_slot(names, text_of(key));
-    const bool is_new = *slot == NO_INDEX;
-    *slot = number;
+    uint32_t *known = names_slot(names, text_of(key));
+    const bool is_new = *known == NO_INDEX;
+    *known = number;
     return is_new;
 }
 

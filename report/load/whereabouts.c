@@ -1,19 +1,20 @@
-/* Explains a --function whose code the compiler has put elsewhere: see filter.h. */
+#include "report/load/whereabouts.h"
+
 #include "report/analysis/inlined.h"
 #include "report/base/display.h"
-#include "report/load/filter.h"
+#include "report/base/globs.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_HOSTS_NAMED = 3
+    MOST_CALLERS_NAMED = 3
 };
 
 /* Where the code of the functions that a glob names has gone. */
 typedef struct {
     int64_t selected, inlined, cloned; /* instructions run */
     bool is_known;
-    VEC(uint32_t) hosts; /* routines that hold inlined copies */
+    VEC(uint32_t) callers; /* routines that hold inlined copies */
     const Routine *clone;
 } Whereabouts;
 
@@ -30,13 +31,13 @@ static bool is_clone(const char *glob, const Routine *routine)
     return is_clone;
 }
 
-static void add_host(Whereabouts *found, uint32_t routine)
+static void add_caller(Whereabouts *found, uint32_t routine)
 {
-    VEC_EACH(host, found->hosts)
-        if (*host == routine)
+    VEC_EACH(caller, found->callers)
+        if (*caller == routine)
             return;
-    if (found->hosts.count <= MOST_HOSTS_NAMED)
-        VEC_PUSH(found->hosts, routine);
+    if (found->callers.count <= MOST_CALLERS_NAMED)
+        VEC_PUSH(found->callers, routine);
 }
 
 static Whereabouts look_for(const Model *model, const char *glob, bool by_inlined_name)
@@ -60,7 +61,7 @@ static Whereabouts look_for(const Model *model, const char *glob, bool by_inline
             found.selected += site->hits;
         } else if (is_copy) {
             found.inlined += site->hits;
-            add_host(&found, site->routine);
+            add_caller(&found, site->routine);
         } else if (is_cloned) {
             found.cloned += site->hits;
             found.clone = site->hits || !found.clone ? routine : found.clone;
@@ -71,12 +72,13 @@ static Whereabouts look_for(const Model *model, const char *glob, bool by_inline
     return found;
 }
 
-static char *name_hosts(const Model *model, const Whereabouts *found)
+static char *name_callers(const Model *model, const Whereabouts *found)
 {
     Buffer names = {0};
-    for (uint32_t i = 0; i < found->hosts.count; i++)
+    for (uint32_t i = 0; i < found->callers.count; i++)
         buffer_format(&names, "%s%s", i ? ", " : "",
-                      i < MOST_HOSTS_NAMED ? model->routines.at[found->hosts.at[i]].label : "...");
+                      i < MOST_CALLERS_NAMED ? model->routines.at[found->callers.at[i]].label
+                                             : "...");
     buffer_add(&names, "", 1);
     return names.at;
 }
@@ -86,9 +88,9 @@ static _Noreturn void fail_on(const Model *model, const char *glob, const Wherea
     if (found->clone && (found->cloned || (!found->is_known && !found->inlined)))
         fatal("no code ran as '%s': the compiler renamed it to '%s' (try '%.*s.*')", glob,
               found->clone->symbol, (int)strcspn(found->clone->symbol, "."), found->clone->symbol);
-    if (found->hosts.count && (found->inlined || !found->is_known))
+    if (found->callers.count && (found->inlined || !found->is_known))
         fatal("'%s' was inlined into %s (`icc-report functions --inlined` counts it there)", glob,
-              name_hosts(model, found));
+              name_callers(model, found));
     if (found->is_known)
         fatal("'%s' never ran as a function of its own%s: it was not called, or it was inlined",
               glob, model->is_filtered ? " in the selected threads" : "");
@@ -120,12 +122,12 @@ void check_function_filters(const Model *model, const Filters *filters)
         const Whereabouts found = look_for(model, *glob, filters->by_inlined_name);
         if (!found.is_known || (!found.selected && model->total))
             fail_on(model, *glob, &found);
-        char *hosts = name_hosts(model, &found);
+        char *callers = name_callers(model, &found);
         if (found.inlined)
-            note_left_out(*glob, found.inlined, "inlined into", hosts);
+            note_left_out(*glob, found.inlined, "inlined into", callers);
         if (found.cloned && found.clone)
             note_left_out(*glob, found.cloned, "in copies such as", found.clone->symbol);
-        free(hosts);
-        free(found.hosts.at);
+        free(callers);
+        free(found.callers.at);
     }
 }

@@ -155,20 +155,10 @@ static int64_t *count_calls(const Unit *unit)
     return calls;
 }
 
-Span instructions_of(const Unit *unit, uint32_t function)
-{
-    const IccFunction *at = (const IccFunction *)icc_table(unit->code, ICC_FUNCTIONS) + function;
-    if (!at->block_count)
-        return (Span){0};
-    const IccBlock *first = (const IccBlock *)icc_table(unit->code, ICC_BLOCKS) + at->first_block;
-    const IccBlock *last = first + at->block_count - 1;
-    return (Span){first->first_instruction, last->first_instruction + last->instruction_count};
-}
-
 static bool has_negative_hits(const Unit *unit, uint32_t function)
 {
-    const Span span = instructions_of(unit, function);
-    for (uint32_t i = span.first; i < span.end; i++)
+    const InstructionRange range = instructions_of(unit, function);
+    for (uint32_t i = range.first; i < range.end; i++)
         if (unit->hits[i] < 0)
             return true;
     return false;
@@ -210,7 +200,7 @@ void model_finish(Model *model)
         note_negative_counts(model, unit);
     }
     note_missing_processes(model);
-    find_routines(model);
+    model->routines = find_routines(&model->units);
     model->whole = model->total;
     VEC_SORT(model->inexact, compare_inexact);
 }
@@ -238,11 +228,11 @@ void model_free(Model *model)
     free(model->modules.at);
     free(model->units.at);
     free(model->inexact.at);
-    VEC_EACH(source, model->sources) {
-        free(source->path);
-        free(source->bytes.at);
+    VEC_EACH(loaded, model->loaded) {
+        free(loaded->path);
+        free(loaded->bytes.at);
     }
-    free(model->sources.at);
+    free(model->loaded.at);
     census_free(&model->census);
     regions_free(&model->regions);
     call_records_free(&model->call_records);

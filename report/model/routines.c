@@ -1,7 +1,9 @@
-/* Joins the functions of all units into routines: see Routine. */
+#include "report/model/routines.h"
+
 #include "report/base/display.h"
+#include "report/base/globs.h"
 #include "report/base/sort.h"
-#include "report/model/model.h"
+#include "support/names.h"
 
 typedef struct {
     const Unit *unit;
@@ -46,17 +48,17 @@ static int by_identity(const void *left, const void *right)
     return order ? order : (a->unit > b->unit) - (a->unit < b->unit);
 }
 
-static uint32_t add_routine(Model *model, const Part *part)
+static uint32_t add_routine(Routines *routines, const Part *part)
 {
     const IccFunction *functions = icc_table(part->unit->code, ICC_FUNCTIONS);
     Routine routine = {.symbol = part->symbol,
                        .name = demangle(part->symbol),
                        .label = icc_string(part->unit->code, functions[part->function].label),
                        .source = part->source};
-    if (model->routines.count && !strcmp(VEC_LAST(model->routines).symbol, routine.symbol))
-        VEC_LAST(model->routines).has_namesake = routine.has_namesake = true;
-    VEC_PUSH(model->routines, routine);
-    return model->routines.count - 1;
+    if (routines->count && !strcmp(VEC_LAST(*routines).symbol, routine.symbol))
+        VEC_LAST(*routines).has_namesake = routine.has_namesake = true;
+    VEC_PUSH(*routines, routine);
+    return routines->count - 1;
 }
 
 /* An object's units lie side by side, so the nearest function of the name is the owner. */
@@ -70,10 +72,11 @@ static uint32_t owner_of(const Part *first, const Part *part)
     return best ? best->unit->routines[best->function] : NO_INDEX;
 }
 
-void find_routines(Model *model)
+Routines find_routines(const Units *units)
 {
+    Routines routines = {0};
     VEC(Part) parts = {0};
-    VEC_EACH(unit, model->units) {
+    VEC_EACH(unit, *units) {
         const IccFunction *functions = icc_table(unit->code, ICC_FUNCTIONS);
         const uint32_t count = icc_table_size(unit->code, ICC_FUNCTIONS);
         unit->routines = NEW(uint32_t, count);
@@ -93,13 +96,20 @@ void find_routines(Model *model)
         else if (part > first && !compare_code(part[-1].unit->code, part->unit->code))
             routine = part[-1].unit->routines[part[-1].function];
         part->unit->routines[part->function] =
-            routine == NO_INDEX ? add_routine(model, part) : routine;
+            routine == NO_INDEX ? add_routine(&routines, part) : routine;
     }
     free(parts.at);
+    return routines;
 }
 
 char *routine_title(const Routine *routine)
 {
     return routine->has_namesake ? format_string("%s (%s)", routine->name, routine->source)
                                  : format_string("%s", routine->name);
+}
+
+bool matches_routine(const char *glob, const Routine *routine)
+{
+    return matches(glob, routine->symbol) || matches(glob, routine->label) ||
+           matches(glob, routine->name);
 }

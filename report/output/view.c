@@ -98,11 +98,3 @@ void show_profiles(const View *view, const ViewOptions *options)
     show_model(view, &model, options);
     model_free(&model);
 }
-
-const char *option_value(const ViewOptions *options, const char *name)
-{
-    for (uint32_t i = options->own.count; i-- > 0;)
-        if (!strcmp(options->own.at[i].name, name))
-            return options->own.at[i].value;
-    return NULL;
-}

@@ -1,4 +1,5 @@
-/* A view is one way to look at a model. Each has a file in views/ and a line in catalog.c. */
+/* A view is one way to look at a model. Each has a file under views/ and a line in
+ * views/catalog.c. */
 #ifndef ICC_REPORT_OUTPUT_VIEW_H
 #define ICC_REPORT_OUTPUT_VIEW_H
 
@@ -20,11 +21,6 @@ typedef struct {
     /* If set, this is called instead of show_profiles(), and returns the exit status. */
     int (*run)(const ViewOptions *options);
 } View;
-
-/* Ends with a null. The first is the default. */
-extern const View *const views[];
-
-const View *find_view(const char *name);
 
 /* Loads the profiles that the operands name, and shows them. */
 void show_profiles(const View *view, const ViewOptions *options);

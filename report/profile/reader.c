@@ -1,8 +1,8 @@
 #include "report/profile/reader.h"
 
+#include "report/cpu/cpu.h"
 #include "report/profile/check_unit.h"
 
-#include <elf.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -62,7 +62,7 @@ static bool parse_header(Profile *profile, Text *rest)
         return too_new(profile, "profile", header->version, ICC_PROFILE_VERSION);
     if (header->version == 0)
         return damaged(profile, "its version is 0");
-    if (header->machine != EM_X86_64)
+    if (header->machine != cpu_machine)
         return fail(profile, "profile of an unsupported CPU (ELF machine %u)", header->machine);
     profile->version = header->version;
     memcpy(profile->family, header->family, sizeof profile->family);
@@ -109,7 +109,7 @@ static bool parse_child(Profile *profile, Text body)
 
 static bool parse_absentee(Profile *profile, Text body)
 {
-    const AbsenteeRecord *record = take(&body, sizeof *record);
+    const IccAbsenteeRecord *record = take(&body, sizeof *record);
     const uint32_t *children = record ? take(&body, record->child_count * sizeof *children) : NULL;
     const char *program = children ? take_string(&body) : NULL;
     const char *reason = program ? take_string(&body) : NULL;
@@ -340,8 +340,8 @@ static bool parse_record(Profile *profile, uint32_t kind, Text body)
         [ICC_RECORD_PAIR] = parse_pair,
         [ICC_RECORD_IDENTITY] = parse_identity,
         [ICC_RECORD_CHILD] = parse_child,
-        [RECORD_ABSENTEE] = parse_absentee,
-        [RECORD_LOST_CALL_GRAPH] = parse_lost_call_graph,
+        [ICC_RECORD_ABSENTEE] = parse_absentee,
+        [ICC_RECORD_LOST_CALL_GRAPH] = parse_lost_call_graph,
     };
     const size_t kinds = profile->version == 1 ? ICC_RECORD_IDENTITY : COUNT_OF(parsers);
     const bool known = kind < kinds && parsers[kind];

@@ -1,6 +1,7 @@
 #include "report/profile/records.h"
 
-#include <elf.h>
+#include "report/cpu/cpu.h"
+
 #include <inttypes.h>
 
 char *name_process(const char *program, uint32_t pid)
@@ -13,7 +14,7 @@ char *name_process(const char *program, uint32_t pid)
 void add_profile_header(Buffer *out, const uint64_t family[2])
 {
     IccProfileHeader header = {
-        .version = ICC_PROFILE_VERSION, .machine = EM_X86_64, .family = {family[0], family[1]}};
+        .version = ICC_PROFILE_VERSION, .machine = cpu_machine, .family = {family[0], family[1]}};
     memcpy(header.magic, ICC_PROFILE_MAGIC, sizeof header.magic);
     buffer_add(out, &header, sizeof header);
 }
@@ -58,8 +59,8 @@ void add_lineage(Buffer *out, const Lineage *lineage)
 void add_absentee(Buffer *out, const Absentee *absentee)
 {
     const Lineage *lineage = &absentee->lineage;
-    const AbsenteeRecord record = {lineage->identity, lineage->pid, lineage->children.count};
-    const size_t start = begin_record(out, RECORD_ABSENTEE);
+    const IccAbsenteeRecord record = {lineage->identity, lineage->pid, lineage->children.count};
+    const size_t start = begin_record(out, ICC_RECORD_ABSENTEE);
     buffer_add(out, &record, sizeof record);
     buffer_add(out, lineage->children.at, record.child_count * sizeof *lineage->children.at);
     add_terminated(out, lineage->program);

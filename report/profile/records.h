@@ -1,22 +1,10 @@
-/* Building a profile in memory, and the records that only icc-report writes. */
+/* Builds a profile in memory, record by record. */
 #ifndef ICC_REPORT_PROFILE_RECORDS_H
 #define ICC_REPORT_PROFILE_RECORDS_H
 
 #include "format/profile.h"
 #include "support/memory.h"
 #include "support/text.h"
-
-/* Well above the kinds that the runtime writes. */
-enum {
-    RECORD_ABSENTEE = 64,   /* AbsenteeRecord */
-    RECORD_LOST_CALL_GRAPH, /* empty: the last process had one, but was read from its live file */
-};
-
-/* A uint32_t pid for each child follows, then the program and the reason: see Absentee. */
-typedef struct {
-    IccIdentityRecord identity;
-    uint32_t pid, child_count;
-} AbsenteeRecord;
 
 typedef VEC(uint32_t) Pids;
 

@@ -1,5 +1,4 @@
-/* Every view, in the order of the help. */
-#include "report/output/view.h"
+#include "report/views/catalog.h"
 
 /* clang-format off */
 #define EACH_VIEW(X) \

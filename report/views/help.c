@@ -1,5 +1,7 @@
 #include "report/views/help.h"
 
+#include "report/views/catalog.h"
+
 #include <stdlib.h>
 
 static void print_common_options(void)

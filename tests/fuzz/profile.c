@@ -1,8 +1,8 @@
 /* A libFuzzer target: whatever the readers accept must be safe to sum and show, and add up. */
 #include "report/model/sites.h"
-#include "report/output/view.h"
 #include "report/profile/live/live_profile.h"
 #include "report/profile/live/live_reader.h"
+#include "report/views/catalog.h"
 
 #include <assert.h>
 #include <locale.h>

@@ -108,16 +108,6 @@ bool read_as_command(const Command *command, Assembly *assembly, const char **in
     return read_inputs(&inputs, &assembly->job.source);
 }
 
-bool assembles_for_x86_64(const Command *command)
-{
-    const char *mode = "";
-    const Command words = expand_response_files(command);
-    VEC_EACH(word, words)
-        if (IS_ONE_OF(*word, "--32", "--x32", "--64"))
-            mode = *word;
-    return !strcmp(mode, "--64");
-}
-
 static const char *quoted_on_first_line(Text source)
 {
     const char *line_end = memchr(source.at, '\n', source.length);

@@ -8,9 +8,6 @@
  * names it, or null if it names none. False if the command should run as it is. */
 bool read_as_command(const Command *command, Assembly *assembly, const char **input);
 
-/* Whether a command of GNU as assembles for the one target we can count. */
-bool assembles_for_x86_64(const Command *command);
-
 /* The file in the line marker that starts preprocessed text, or null. */
 const char *line_marker_name(Text source);
 

@@ -1,6 +1,7 @@
 #include "wrapper/command_line/arguments.h"
 
 #include "wrapper/base/words.h"
+#include "wrapper/target/target.h"
 
 /* An option missing here does no harm unless its value looks like a source or like an option. */
 static const char *const takes_a_value[] = {
@@ -56,9 +57,9 @@ static void note_option(Arguments *arguments, const char *option, const char *va
         arguments->position_independent = true;
     else if (IS_ONE_OF(option, "-fno-PIC", "-fno-pic", "-fPIE", "-fpie"))
         arguments->position_independent = false;
-    else if (IS_ONE_OF(option, "-m16", "-m32", "-mx32", "-Wa,--32", "-Wa,--x32"))
+    else if (matches_any(option, target.foreign_options))
         arguments->foreign_target = option;
-    else if (!strcmp(option, "-m64"))
+    else if (!strcmp(option, target.compiler_option))
         arguments->foreign_target = NULL;
     else if (IS_ONE_OF(option, "-P", "-Wp,-P"))
         arguments->without_line_markers = true;

@@ -189,7 +189,7 @@ static bool compiled_position_independent(void)
 
 static _Noreturn void stand_in_for_as(const Command *command, const Options *options)
 {
-    if (!assembles_for_x86_64(command)) {
+    if (!assembles_for_target(command)) {
         warn_of_target("this target");
         become(command);
     }

@@ -1,8 +1,8 @@
 #include "wrapper/linking/link.h"
 
 #include "asmrewrite/linked.h"
-#include "asmrewrite/rewrite.h"
 #include "support/files.h"
+#include "wrapper/assembling/notes.h"
 #include "wrapper/base/programs.h"
 #include "wrapper/base/words.h"
 #include "wrapper/linking/plugin/lto_proxy.h"
@@ -10,7 +10,6 @@
 
 #include <err.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef enum {
     LINK_UNTOUCHED,
@@ -30,15 +29,6 @@ static const struct {
     [LINK_SHARED] = {"first-shared.o", NULL},
 };
 
-/* Without these notes, one object would give the whole library an executable stack and cost it
- * its control-flow protection. */
-static const char harmless_notes[] = ".section .note.GNU-stack,\"\",@progbits\n"
-                                     ".section .note.gnu.property,\"a\",@note\n"
-                                     ".balign 8\n"
-                                     ".long 4, 16, 5\n" /* NT_GNU_PROPERTY_TYPE_0 */
-                                     ".asciz \"GNU\"\n"
-                                     ".long 0xc0000002, 4, 3, 0\n"; /* IBT and SHSTK */
-
 static bool names_libc(const char *word)
 {
     return IS_ONE_OF(word, "-lc", "--library=c", "-l:libc.*") ||
@@ -56,9 +46,9 @@ static LinkKind kind_of_link(const Command *command)
         if (IS_ONE_OF(word, "-o", "-soname", "-h"))
             i++;
         else if (!strcmp(word, "-m") && i + 1 < words.count)
-            supported = !strcmp(words.at[++i], SUPPORTED_EMULATION);
+            supported = !strcmp(words.at[++i], target.emulation);
         else if (starts_with(word, "-melf"))
-            supported = !strcmp(word, "-m" SUPPORTED_EMULATION);
+            supported = !strcmp(word + strlen("-m"), target.emulation);
         else if (IS_ONE_OF(word, "-shared", "--shared", "-Bshareable"))
             shared = true;
         else if (IS_ONE_OF(word, "-dynamic-linker*", "--dynamic-linker*"))
@@ -84,25 +74,6 @@ bool links_library(const Command *command)
     return kind_of_link(command) == LINK_SHARED;
 }
 
-const char *object_from(Buffer *assembly)
-{
-    buffer_add_string(assembly, harmless_notes);
-    const Scratch input = scratch_create(buffer_text(assembly)), object = scratch_create((Text){0});
-    const char *words[] = {"as", "--64", "-o", object.path, input.path};
-    if (run(&COMMAND_OF(words), NULL))
-        errx(EXIT_FAILURE, "cannot assemble the runtime's part of the link");
-    scratch_close(&input);
-    return format_string("%s", object.path);
-}
-
-const char *uncounted_note_object(const char *name, const char *reason)
-{
-    const RewriteJob job = {.source = text_of(".file \"icc-wrap\"\n"), .name = name};
-    Rewritten note = mark_uncounted(&job, reason);
-    write_all(STDERR_FILENO, buffer_text(&note.warnings));
-    return object_from(&note.assembly);
-}
-
 bool needs_second_link(Command *command)
 {
     static const char reason[] = "the linker changed the number of its instructions";
@@ -116,10 +87,8 @@ bool needs_second_link(Command *command)
     if (!function)
         return false;
     warnx("warning: %s is not counted exactly: %s", function, reason);
-    const RewriteJob job = {.source = text_of(".file \"icc-wrap\"\n"), .name = function};
-    Rewritten note = mark_uncounted(&job, reason);
     *command = words_from(command, 0);
-    VEC_PUSH(*command, object_from(&note.assembly));
+    VEC_PUSH(*command, uncounted_note_object(function, reason, false));
     return true;
 }
 

@@ -23,10 +23,4 @@ Command link_with_runtime(const Command *command);
  * warns and gives it an object that makes results inexact. True if it must then link again. */
 bool needs_second_link(Command *command);
 
-/* The path of a new object, open until this process ends. */
-const char *object_from(Buffer *assembly);
-
-/* Such an object that makes every result inexact. */
-const char *uncounted_note_object(const char *name, const char *reason);
-
 #endif

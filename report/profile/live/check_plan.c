@@ -35,24 +35,24 @@ static bool arcs_exist(const IccPlan *plan, IccTable table, unsigned flag_bits)
     return true;
 }
 
-static bool spans_valid(const IccPlan *plan)
+static bool ranges_valid(const IccPlan *plan)
 {
-    const IccRange *spans = icc_plan_table(plan, plan->ranges);
+    const IccRange *ranges = icc_plan_table(plan, plan->ranges);
     for (uint32_t i = 0; i < plan->ranges.count; i++)
-        if (spans[i].node >= icc_plan_unit(plan)->node_count)
+        if (ranges[i].node >= icc_plan_unit(plan)->node_count)
             return false;
-    const IccCodeSection *regions = icc_plan_table(plan, plan->sections);
+    const IccCodeSection *sections = icc_plan_table(plan, plan->sections);
     for (uint32_t i = 0; i < plan->sections.count; i++)
-        if ((uint64_t)regions[i].first_range + regions[i].range_count > plan->ranges.count)
+        if ((uint64_t)sections[i].first_range + sections[i].range_count > plan->ranges.count)
             return false;
     return plan->range_offsets.count == plan->ranges.count;
 }
 
-static bool strides_valid(const IccPlan *plan)
+static bool inductions_valid(const IccPlan *plan)
 {
-    const IccInduction *strides = icc_plan_table(plan, plan->inductions);
+    const IccInduction *inductions = icc_plan_table(plan, plan->inductions);
     for (uint32_t i = 0; i < plan->inductions.count; i++)
-        if (!strides[i].step || strides[i].counter >= plan->counted.count)
+        if (!inductions[i].step || inductions[i].counter >= plan->counted.count)
             return false;
     return true;
 }
@@ -76,9 +76,9 @@ const char *check_plan(const IccPlan *plan, size_t room)
         return "a unit has a bad flow graph";
     if (!arcs_exist(plan, plan->counted, 0) || !arcs_exist(plan, plan->derived, 1))
         return "a plan names an arc that does not exist";
-    if (!spans_valid(plan))
+    if (!ranges_valid(plan))
         return "a plan has a bad span";
-    if (!strides_valid(plan))
+    if (!inductions_valid(plan))
         return "a plan has a bad loop";
     return NULL;
 }

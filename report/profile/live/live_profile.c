@@ -38,7 +38,7 @@ static void add_code(Buffer *out, const Live *live)
         }
     }
     if (plan_flags & ICC_PLAN_CALL_GRAPH)
-        add_record(out, RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);
+        add_record(out, ICC_RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);
 }
 
 static void add_regions(Buffer *out, const LiveThread *thread)

@@ -1,8 +1,8 @@
 #include "report/views/call_graph/call_rows.h"
 
 #include "report/base/display.h"
-#include "report/load/filter.h"
 #include "report/load/load.h"
+#include "report/load/whereabouts.h"
 
 #include <stdlib.h>
 

@@ -5,6 +5,7 @@
 #include "report/base/sort.h"
 #include "report/load/filter.h"
 #include "report/load/load.h"
+#include "report/load/whereabouts.h"
 #include "report/model/sites.h"
 
 #include <libiberty/demangle.h>

@@ -19,12 +19,12 @@ EMBED(layers_js, "report/views/html/page/layers.js");
 EMBED(graph_js, "report/views/html/page/graph.js");
 EMBED(page_js, "report/views/html/page/page.js");
 
-/* Returns what follows the slot. */
-static const char *print_up_to(const char *slot, const char *template)
+/* Returns what follows the placeholder. */
+static const char *print_up_to(const char *placeholder, const char *template)
 {
-    const char *found = strstr(template, slot);
+    const char *found = strstr(template, placeholder);
     fwrite(template, 1, (size_t)(found - template), stdout);
-    return found + strlen(slot);
+    return found + strlen(placeholder);
 }
 
 /* Only a '<' can end a script element or start a comment in it, and JSON has them only in strings,

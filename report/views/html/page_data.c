@@ -1,5 +1,6 @@
 #include "report/views/html/page_data.h"
 
+#include "report/analysis/branches.h"
 #include "report/analysis/disassembly.h"
 #include "report/base/source_text.h"
 #include "report/call_graph/graph.h"

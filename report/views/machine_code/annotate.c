@@ -1,4 +1,6 @@
 /* Each instruction with its hits: as a listing, or as rows if they are to be picked or sorted. */
+#include "report/analysis/branches.h"
+#include "report/analysis/disassembly.h"
 #include "report/base/display.h"
 #include "report/base/sort.h"
 #include "report/load/load.h"

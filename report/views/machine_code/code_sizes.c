@@ -3,10 +3,10 @@
 #include "format/plan.h"
 #include "report/base/display.h"
 #include "report/base/sort.h"
+#include "report/cpu/cpu.h"
 #include "report/profile/check_unit.h"
 #include "support/text.h"
 
-#include <Zydis/Zydis.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
@@ -23,14 +23,13 @@ static void add_function(const Input *input, const char *symbol, const char *sou
 {
     CodeSize size = {input->path, format_string("%s", symbol), format_string("%s", source),
                      .bytes = (int64_t)code.length};
-    ZydisDecoder decoder;
-    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    for (ZydisDecodedInstruction decoded; code.length;) {
-        const bool is_valid = ZYAN_SUCCESS(
-            ZydisDecoderDecodeInstruction(&decoder, NULL, code.at, code.length, &decoded));
-        size.instructions += is_valid;
-        size.doubt = is_valid ? size.doubt : "some of its bytes are not known instructions";
-        code = text_skip(code, is_valid ? decoded.length : 1);
+    while (code.length) {
+        const size_t length = cpu_instruction_length(code);
+        if (length)
+            size.instructions++;
+        else
+            size.reason = "some of its bytes are not known instructions";
+        code = text_skip(code, length ? length : 1);
     }
     VEC_PUSH(*input->sizes, size);
 }
@@ -44,7 +43,7 @@ static void measure_unit(const Input *input, const IccUnit *unit)
         add_function(input, icc_string(unit, function->name), icc_string(unit, unit->source),
                      (Text){code + function->code_offset, function->code_size});
         if (function->uncounted && !function->code_size)
-            VEC_LAST(*input->sizes).doubt =
+            VEC_LAST(*input->sizes).reason =
                 "icc-wrap left this file as it was, and did not describe it";
     }
 }
@@ -191,8 +190,8 @@ static void measure_elf(const Input *input)
     GElf_Ehdr header;
     if (!gelf_getehdr(input->elf, &header))
         fatal("%s: not a program, library, object or archive", input->path);
-    if (header.e_machine != EM_X86_64)
-        fatal("%s: not for x86-64", input->path);
+    if (header.e_machine != cpu_machine)
+        fatal("%s: not for %s", input->path, cpu_name);
     if (!measure_plans(input))
         measure_symbols(input);
 }

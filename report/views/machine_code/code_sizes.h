@@ -9,7 +9,7 @@ typedef struct {
     char *symbol;
     char *source; /* "" if it is not known */
     int64_t instructions, bytes;
-    const char *doubt; /* why the figures may be wrong, or null */
+    const char *reason; /* why the figures may be wrong, or null */
 } CodeSize;
 
 typedef VEC(CodeSize) CodeSizes;

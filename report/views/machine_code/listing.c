@@ -1,5 +1,6 @@
 #include "report/views/machine_code/listing.h"
 
+#include "report/analysis/disassembly.h"
 #include "report/base/display.h"
 #include "report/base/sort.h"
 #include "report/base/source_text.h"

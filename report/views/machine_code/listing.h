@@ -2,7 +2,7 @@
 #ifndef ICC_REPORT_VIEWS_MACHINE_CODE_LISTING_H
 #define ICC_REPORT_VIEWS_MACHINE_CODE_LISTING_H
 
-#include "report/analysis/disassembly.h"
+#include "report/analysis/branches.h"
 
 /* The site's line in a hand-written file. Empty if it has none, or the file cannot be read. */
 Text written_line(const Site *site);

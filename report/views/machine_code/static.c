@@ -1,7 +1,7 @@
 /* The size of each function in the plain build, from a file and with no run. */
 #include "report/base/display.h"
+#include "report/base/globs.h"
 #include "report/base/sort.h"
-#include "report/load/filter.h"
 #include "report/output/table.h"
 #include "report/output/view.h"
 #include "report/views/machine_code/code_sizes.h"
@@ -63,7 +63,7 @@ static void fold_cold_parts(CodeSizes *sizes)
         }
         owner->instructions += size->instructions;
         owner->bytes += size->bytes;
-        owner->doubt = owner->doubt ? owner->doubt : size->doubt;
+        owner->reason = owner->reason ? owner->reason : size->reason;
         free_size(size);
     }
     sizes->count = kept;
@@ -177,8 +177,8 @@ static void show_sizes(const CodeSizes *sizes, const ViewOptions *options)
     VEC_EACH(size, *sizes) {
         sums.total += size->instructions;
         bytes += size->bytes;
-        if (size->doubt)
-            VEC_PUSH(sums.inexact, (Inexactness){size->symbol, size->doubt});
+        if (size->reason)
+            VEC_PUSH(sums.inexact, (Inexactness){size->symbol, size->reason});
     }
     Sheet sheet = to_sheet(sizes, sums.total);
     sheet_check_order(&sheet, options);

@@ -134,7 +134,7 @@ void json_set_amount(json_t *object, const char *key, Amount amount)
 
 static const struct {
     const char *key, *kind, *effect;
-} doubts[] = {
+} bound_reasons[] = {
     [AMOUNT_MASKED] = {"masked", "masked", "each works on anything from no lane to all"},
     [AMOUNT_OPEN] = {"open_ended", "rep or xsave",
                      "the bytes of each depend on registers, and are left out"},
@@ -147,13 +147,14 @@ void print_bytes(const Tally *tally)
     printf("bytes read: %s\nbytes written: %s\n", read, written);
     free(read);
     free(written);
-    for (size_t i = AMOUNT_MASKED; i < COUNT_OF(doubts); i++) {
+    for (size_t i = AMOUNT_MASKED; i < COUNT_OF(bound_reasons); i++) {
         const int64_t count = tally->by_certainty[i];
         if (!count)
             continue;
         char *number = format_count(count);
-        char *line = format_string("bound: %s %s instruction%s ran; %s", number, doubts[i].kind,
-                                   count == 1 ? "" : "s", doubts[i].effect);
+        char *line =
+            format_string("bound: %s %s instruction%s ran; %s", number, bound_reasons[i].kind,
+                          count == 1 ? "" : "s", bound_reasons[i].effect);
         print_styled(STYLE_WARM, line);
         putchar('\n');
         free(number);
@@ -166,7 +167,7 @@ void add_bytes_json(json_t *report, const Tally *tally)
     json_set_amount(report, "bytes_read", tally->read);
     json_set_amount(report, "bytes_written", tally->written);
     json_t *bounds = json_object();
-    for (size_t i = AMOUNT_MASKED; i < COUNT_OF(doubts); i++)
-        json_object_set_new(bounds, doubts[i].key, json_integer(tally->by_certainty[i]));
+    for (size_t i = AMOUNT_MASKED; i < COUNT_OF(bound_reasons); i++)
+        json_object_set_new(bounds, bound_reasons[i].key, json_integer(tally->by_certainty[i]));
     json_object_set_new(report, "bounds", bounds);
 }

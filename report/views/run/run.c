@@ -5,6 +5,7 @@
 #include "report/output/view.h"
 #include "report/views/run/absences.h"
 #include "report/views/run/survivors.h"
+#include "report/views/source/functions.h"
 #include "support/command.h"
 
 #include <err.h>
@@ -142,7 +143,7 @@ static bool report(void)
     const bool has_counts = model.profile_count;
     if (!has_counts)
         warnx("no process left a profile: the report names those that are missing");
-    show_model(views[0], &model, session.options);
+    show_model(&functions_view, &model, session.options);
     model_free(&model);
     if (fflush(stdout))
         fatal("cannot write the output: %s", strerror(errno));
@@ -163,7 +164,7 @@ static void check_options(const ViewOptions *options)
     if (output)
         check_profile_path(output);
     const Model with_all_columns = {.call_records.processes_with = 1};
-    const Sheet empty = views[0]->to_sheet(&with_all_columns, options);
+    const Sheet empty = functions_view.to_sheet(&with_all_columns, options);
     sheet_check_order(&empty, options);
 }
 

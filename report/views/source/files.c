@@ -14,15 +14,15 @@ static Sheet to_sheet(const Model *model, const ViewOptions *options)
     };
     (void)options;
     Sheet sheet = sheet_create(fields, model->total, "instructions");
-    Listing listing = list_lines(model);
-    VEC_EACH(file, listing.files) {
+    LineCounts line_counts = count_lines(model);
+    VEC_EACH(file, line_counts.files) {
         sheet_add_count(&sheet, file->instructions);
         sheet_add_count(&sheet, file->instructions);
         sheet_add_text(&sheet, is_system_header(file->path) ? "system" : "user");
         sheet_add_text(&sheet, file->name);
         sheet_add_text(&sheet, file->path);
     }
-    listing_free(&listing);
+    line_counts_free(&line_counts);
     return sheet;
 }
 

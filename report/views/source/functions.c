@@ -1,8 +1,9 @@
-/* One row for each function that ran. */
+#include "report/views/source/functions.h"
+
 #include "report/analysis/inlined.h"
 #include "report/analysis/line_counts.h"
 #include "report/base/display.h"
-#include "report/views/call_graph/call_rows.h"
+#include "report/views/call_graph/inclusive_column.h"
 
 #include <stdlib.h>
 
@@ -64,17 +65,10 @@ static void totals_free(Totals *totals)
     inlined_free(&totals->inlined);
 }
 
-/* A column that covered only some profiles would make all the others inexact. */
-static bool shows_inclusive(const Model *model)
-{
-    return has_call_graph(model) && !model->call_records.processes_without;
-}
-
-/* `node` is null for an inlined function. */
+/* `inclusive` is null if the row has no such count. */
 static void add_row(Sheet *sheet, const Model *model, const Routine *routine, const Sums *sums,
-                    const CallNode *node, const ViewOptions *options)
+                    const int64_t *inclusive, bool is_inlined, const ViewOptions *options)
 {
-    const bool is_inlined = !node;
     sheet_add_text(sheet, routine->name);
     sheet_add_text(sheet, routine->symbol);
     sheet_add_text(sheet, routine->source);
@@ -85,7 +79,7 @@ static void add_row(Sheet *sheet, const Model *model, const Routine *routine, co
         sheet_add_count(sheet, sums->system);
     }
     if (shows_inclusive(model))
-        is_inlined ? sheet_add_null(sheet) : sheet_add_count(sheet, node->inclusive);
+        inclusive ? sheet_add_count(sheet, *inclusive) : sheet_add_null(sheet);
     if (is_inlined)
         sheet_add_null(sheet);
     else
@@ -125,42 +119,26 @@ static Sheet to_sheet(const Model *model, const ViewOptions *options)
         require_lines(model, "--inlined");
     if (option_value(options, "system"))
         require_lines(model, "--system");
-    if (options->sort && !strcmp(options->sort, "inclusive") && !shows_inclusive(model))
-        fatal("cannot sort by 'inclusive': build every program with --icc-callgraph");
+    int64_t *inclusive = inclusive_counts(model, options);
     const bool splits_system = option_value(options, "system");
     Sheet sheet =
         sheet_create(fields[splits_system][shows_inclusive(model)], model->total, "instructions");
-    const CallGraph graph = call_graph_of(model);
     Totals totals = sum_up(model, options);
     for (uint32_t i = 0; i < model->routines.count; i++)
         if (totals.by_routine[i].instructions || totals.by_routine[i].calls)
-            add_row(&sheet, model, &model->routines.at[i], &totals.by_routine[i],
-                    &graph.nodes.at[i], options);
+            add_row(&sheet, model, &model->routines.at[i], &totals.by_routine[i], &inclusive[i],
+                    false, options);
     for (uint32_t i = 0; i < totals.by_inlined.count; i++)
-        add_row(&sheet, model, &totals.inlined.routines.at[i], &totals.by_inlined.at[i], NULL,
+        add_row(&sheet, model, &totals.inlined.routines.at[i], &totals.by_inlined.at[i], NULL, true,
                 options);
-    call_graph_free(&graph);
+    free(inclusive);
     totals_free(&totals);
     return sheet;
 }
 
-static void print_call_notes(const Model *model, const ViewOptions *options)
-{
-    if (!shows_inclusive(model)) {
-        puts("\nThere are no inclusive counts: only some of the profiles hold a call graph.");
-        return;
-    }
-    const CallGraph graph = call_graph_of(model);
-    print_unrecorded(&graph, options);
-    call_graph_free(&graph);
-}
-
 static void print_text(const Model *model, const ViewOptions *options)
 {
-    if (has_call_graph(model))
-        print_call_notes(model, options);
-    else if (why_no_call_graph(model))
-        printf("\nThere are no inclusive counts: %s.\n", why_no_call_graph(model));
+    print_inclusive_notes(model, options);
     if (!option_value(options, "system") && !option_value(options, "inlined"))
         return;
     Totals totals = sum_up(model, options);
@@ -175,8 +153,6 @@ static void print_text(const Model *model, const ViewOptions *options)
         puts("\nNone of this code is known to be inlined. With -flto or -gsplit-dwarf, it may be.");
     totals_free(&totals);
 }
-
-extern const View functions_view;
 
 static int run(const ViewOptions *options)
 {

@@ -17,7 +17,7 @@ static Text without_indent(Text line)
     return line;
 }
 
-static void add_row(Sheet *sheet, const ListedFile *file, const ListedLine *line, bool for_table)
+static void add_row(Sheet *sheet, const FileCounts *file, const LineCount *line, bool for_table)
 {
     const SourceText *source = line->line ? source_text(file->path) : NULL;
     const Text text = source_line(source, line->line);
@@ -48,22 +48,22 @@ static Sheet to_sheet(const Model *model, const ViewOptions *options)
     };
     require_lines(model, "the view 'lines'");
     Sheet sheet = sheet_create(fields, model->total, "instructions");
-    Listing listing = list_lines(model);
-    VEC_EACH(file, listing.files)
+    LineCounts line_counts = count_lines(model);
+    VEC_EACH(file, line_counts.files)
         VEC_EACH(line, file->lines)
             if (line->instructions)
                 add_row(&sheet, file, line, !options->json);
-    listing_free(&listing);
+    line_counts_free(&line_counts);
     return sheet;
 }
 
 static void print_text(const Model *model, const ViewOptions *options)
 {
     (void)options;
-    Listing listing = list_lines(model);
-    print_without_line(listing.without_line);
+    LineCounts line_counts = count_lines(model);
+    print_without_line(line_counts.without_line);
     uint32_t problems = 0;
-    VEC_EACH(file, listing.files) {
+    VEC_EACH(file, line_counts.files) {
         char *problem = problem_with(file);
         if (problem && problems++ < MOST_PROBLEMS_NAMED) {
             print_styled(STYLE_WARM, problem);
@@ -73,7 +73,7 @@ static void print_text(const Model *model, const ViewOptions *options)
     }
     if (problems > MOST_PROBLEMS_NAMED)
         printf("and %u more files are missing or changed\n", problems - MOST_PROBLEMS_NAMED);
-    listing_free(&listing);
+    line_counts_free(&line_counts);
 }
 
 const View lines_view = {

@@ -15,14 +15,14 @@ enum {
 
 typedef struct {
     uint32_t line;
-    const ListedLine *code; /* null if the line has none */
+    const LineCount *code; /* null if the line has none */
 } Row;
 
 typedef VEC(Row) Rows;
 
 /* What to show: the lines around the --top hottest. */
 typedef struct {
-    Listing listing;
+    LineCounts line_counts;
     uint32_t context;
     int64_t least; /* the count of the coldest of those */
     uint32_t ties; /* how many more lines with just that count are among them */
@@ -52,7 +52,7 @@ static bool sorts_by_name(const ViewOptions *options)
 
 static int by_heat(const void *left, const void *right)
 {
-    const ListedFile *a = left, *b = right;
+    const FileCounts *a = left, *b = right;
     const int order = compare_numbers(b->instructions, a->instructions);
     return order ? order : strcmp(a->name, b->name);
 }
@@ -64,11 +64,11 @@ static int downward(const void *left, const void *right)
 
 static Selection select_lines(const Model *model, const ViewOptions *options)
 {
-    Selection selection = {list_lines(model), context_of(options), INT64_MIN, 0};
+    Selection selection = {count_lines(model), context_of(options), INT64_MIN, 0};
     if (!sorts_by_name(options))
-        VEC_SORT(selection.listing.files, by_heat);
+        VEC_SORT(selection.line_counts.files, by_heat);
     VEC(int64_t) counts = {0};
-    VEC_EACH(file, selection.listing.files)
+    VEC_EACH(file, selection.line_counts.files)
         VEC_EACH(line, file->lines)
             if (line->line && line->instructions)
                 VEC_PUSH(counts, line->instructions);
@@ -82,7 +82,7 @@ static Selection select_lines(const Model *model, const ViewOptions *options)
     return selection;
 }
 
-static bool take_line(Selection *selection, const ListedLine *line)
+static bool take_line(Selection *selection, const LineCount *line)
 {
     if (!line->line || !line->instructions || line->instructions < selection->least)
         return false;
@@ -92,10 +92,10 @@ static bool take_line(Selection *selection, const ListedLine *line)
 }
 
 /* Adds those from `first` to `last` that are new. `*code` follows along in the file's lines. */
-static void add_rows(Rows *rows, const ListedFile *file, const ListedLine **code, int64_t first,
+static void add_rows(Rows *rows, const FileCounts *file, const LineCount **code, int64_t first,
                      int64_t last)
 {
-    const ListedLine *const end = file->lines.at + file->lines.count;
+    const LineCount *const end = file->lines.at + file->lines.count;
     const int64_t next = rows->count ? (int64_t)VEC_LAST(*rows).line + 1 : 1;
     for (int64_t line = first > next ? first : next; line <= last; line++) {
         while (*code < end && (*code)->line < line)
@@ -105,10 +105,10 @@ static void add_rows(Rows *rows, const ListedFile *file, const ListedLine **code
 }
 
 /* Call once for each file, in order. */
-static Rows rows_of(Selection *selection, const ListedFile *file)
+static Rows rows_of(Selection *selection, const FileCounts *file)
 {
     Rows rows = {0};
-    const ListedLine *code = file->lines.at;
+    const LineCount *code = file->lines.at;
     VEC_EACH(hot, file->lines) {
         if (!take_line(selection, hot))
             continue;
@@ -130,7 +130,7 @@ static int64_t sum_of(const Rows *rows)
     return sum;
 }
 
-static void print_file_heading(const ListedFile *file, int64_t total)
+static void print_file_heading(const FileCounts *file, int64_t total)
 {
     char *count = format_count(file->instructions);
     char *share = format_share(file->instructions, total), *problem = problem_with(file);
@@ -163,7 +163,7 @@ static void add_table_row(Table *table, const SourceText *source, const Row *row
     free(text);
 }
 
-static void print_file(const ListedFile *file, const Rows *rows, int64_t total)
+static void print_file(const FileCounts *file, const Rows *rows, int64_t total)
 {
     static const Column columns[] = {{"instructions", ALIGN_RIGHT},
                                      {"share", ALIGN_RIGHT},
@@ -185,9 +185,9 @@ static void print_file(const ListedFile *file, const Rows *rows, int64_t total)
 static void print_text(const Model *model, const ViewOptions *options)
 {
     Selection selection = select_lines(model, options);
-    int64_t left_out = model->total - selection.listing.without_line;
+    int64_t left_out = model->total - selection.line_counts.without_line;
     const char *separator = "";
-    VEC_EACH(file, selection.listing.files) {
+    VEC_EACH(file, selection.line_counts.files) {
         const Rows rows = rows_of(&selection, file);
         if (rows.count) {
             fputs(separator, stdout);
@@ -202,8 +202,8 @@ static void print_text(const Model *model, const ViewOptions *options)
         printf("\n(%s more on other lines)\n", count);
         free(count);
     }
-    print_without_line(selection.listing.without_line);
-    listing_free(&selection.listing);
+    print_without_line(selection.line_counts.without_line);
+    line_counts_free(&selection.line_counts);
 }
 
 /* Frees `text`. */
@@ -214,7 +214,7 @@ static json_t *text_or_null(char *text)
     return value;
 }
 
-static json_t *file_to_json(const ListedFile *file, const Rows *rows)
+static json_t *file_to_json(const FileCounts *file, const Rows *rows)
 {
     const SourceText *source = source_text(file->path);
     json_t *lines = json_array();
@@ -235,15 +235,15 @@ static void add_json(json_t *report, const Model *model, const ViewOptions *opti
 {
     Selection selection = select_lines(model, options);
     json_t *files = json_array();
-    VEC_EACH(file, selection.listing.files) {
+    VEC_EACH(file, selection.line_counts.files) {
         const Rows rows = rows_of(&selection, file);
         if (rows.count)
             json_array_append_new(files, file_to_json(file, &rows));
         free(rows.at);
     }
-    json_object_set_new(report, "without_line", json_integer(selection.listing.without_line));
+    json_object_set_new(report, "without_line", json_integer(selection.line_counts.without_line));
     json_object_set_new(report, "source", files);
-    listing_free(&selection.listing);
+    line_counts_free(&selection.line_counts);
 }
 
 extern const View source_view;

@@ -8,6 +8,7 @@
 #include "wrapper/compilers/clang/compile.h"
 #include "wrapper/compilers/clang/jobs.h"
 #include "wrapper/compilers/clang/lto/lto.h"
+#include "wrapper/target/clang_text.h"
 #include "wrapper/target/target.h"
 
 #include <stdio.h>

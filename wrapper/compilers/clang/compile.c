@@ -37,8 +37,6 @@ static const char *const output_options[] = {
 static const char *const output_flags[] = {"-ftime-trace", "-ftime-trace=*", "-stats-file=*",
                                            "-fmodule-output=*", NULL};
 
-#define INTEL_OUTPUT "-x86-asm-syntax=intel"
-#define FIRST_VERSION_WITH_INTEL_FILE_SCOPE 19
 #define LAST_VERSION_KNOWN_TO_IGNORE_ASSEMBLER 19
 
 /* How inline assembly comes out. Neither form always gives the plain code. */
@@ -114,32 +112,11 @@ static Command compile_again(const Command *compile, InlineAssembly form)
     return command;
 }
 
-/* Intel syntax cannot tell a variable named `si` from the register, so the text is always AT&T.
- * Inline assembly keeps the syntax that -masm gave it. */
-static Command without_intel_output(const Command *compile)
-{
-    Command command = {0};
-    VEC_PUSH(command, compile->at[0]);
-    for (uint32_t i = 1; i < compile->count; i++) {
-        if (!strcmp(compile->at[i], INTEL_OUTPUT))
-            command.count--; /* its -mllvm */
-        else
-            VEC_PUSH(command, compile->at[i]);
-    }
-    return command;
-}
-
 /* 0 if it is not known. */
 static long version_of(const Command *compile)
 {
     const char *versioned_folder = value_of(compile, "-resource-dir");
     return versioned_folder ? strtol(base_name(versioned_folder), NULL, 10) : 0;
-}
-
-static bool has_intel_file_scope(const Command *compile)
-{
-    return has_word(compile, INTEL_OUTPUT) &&
-           version_of(compile) >= FIRST_VERSION_WITH_INTEL_FILE_SCOPE;
 }
 
 /* Whether -no-integrated-as is known to change no code. It changes how clang 23 aligns functions,
@@ -163,7 +140,8 @@ static int make_assembly(const Command *compile, InlineAssembly form, Buffer *me
     scratch_close(&text);
     if (!status)
         *source = faithful_assembly(buffer_text(&compiled),
-                                    form == AS_WRITTEN && has_intel_file_scope(compile));
+                                    form == AS_WRITTEN &&
+                                        has_intel_file_scope(compile, version_of(compile)));
     free(compiled.at);
     return status;
 }
@@ -174,28 +152,19 @@ static bool gives_plain_object(const RewriteJob *job)
     return trial.status != REWRITE_FAILED && !trial.differs_from_plain;
 }
 
-bool has_unprinted_effects(const Command *job)
-{
-    VEC_EACH(word, *job)
-        if (IS_ONE_OF(*word, "-x86-pad-*", "-x86-align-branch*", "-x86-branches-*",
-                      "-fms-hotpatch"))
-            return true;
-    return false;
-}
-
 /* Makes the plain object too, if that is asked for or the assembly may not give its code. Where
  * `form` is at fault, the other may do better. */
-static void settle_doubts(const Command *compile, InlineAssembly form, bool check,
-                          Assembly *assembly)
+static void check_against_plain(const Command *compile, InlineAssembly form, bool check,
+                                Assembly *assembly)
 {
     Text *source = &assembly->job.source;
-    const bool doubts_form =
+    const bool form_may_differ =
         form == REPRINTED ? has_inline_assembly(*source) : !ignores_assembler(compile);
-    if (check || doubts_form || has_unprinted_effects(compile) ||
+    if (check || form_may_differ || has_unprinted_effects(compile) ||
         may_mix_tunings(&assembly->bare_plain, *source))
         make_plain_object(assembly);
     Buffer repeated = {0};
-    if (doubts_form && !gives_plain_object(&assembly->job))
+    if (form_may_differ && !gives_plain_object(&assembly->job))
         make_assembly(&assembly->bare_plain, form == REPRINTED ? AS_WRITTEN : REPRINTED, &repeated,
                       source);
 }
@@ -211,7 +180,9 @@ int compile_with_counters(const Command *compile, const Options *options)
     make_rereadable(source);
     /* Told to print AT&T syntax, clang could not read Intel's at file scope. */
     const InlineAssembly form =
-        ignores_assembler(compile) || has_intel_file_scope(compile) ? AS_WRITTEN : REPRINTED;
+        ignores_assembler(compile) || has_intel_file_scope(compile, version_of(compile))
+            ? AS_WRITTEN
+            : REPRINTED;
     Text text;
     const int status = make_assembly(compile, form, NULL, &text);
     if (status)
@@ -236,6 +207,6 @@ int compile_with_counters(const Command *compile, const Options *options)
         VEC_PUSH(assembly.side_outputs, "-split-dwarf-output");
         VEC_PUSH(assembly.side_outputs, split_dwarf);
     }
-    settle_doubts(compile, form, options->check, &assembly);
+    check_against_plain(compile, form, options->check, &assembly);
     return assemble(&assembly);
 }

@@ -4,6 +4,8 @@
 #include "support/memory.h"
 #include "wrapper/base/words.h"
 
+#define INTEL_OUTPUT "-x86-asm-syntax=intel"
+#define FIRST_VERSION_WITH_INTEL_FILE_SCOPE 19
 #define ONE ".Licc_one"
 
 static Text first_line(Text text)
@@ -149,4 +151,33 @@ bool may_run_padding(Text source)
                   (aligned && !text_starts(line, "\t.type") && !text_starts(line, "\t.size"));
     }
     return has_inline_assembly(source);
+}
+
+/* Intel syntax cannot tell a variable named `si` from the register, so the text is always AT&T.
+ * Inline assembly keeps the syntax that -masm gave it. */
+Command without_intel_output(const Command *compile)
+{
+    Command command = {0};
+    VEC_PUSH(command, compile->at[0]);
+    for (uint32_t i = 1; i < compile->count; i++) {
+        if (!strcmp(compile->at[i], INTEL_OUTPUT))
+            command.count--; /* its -mllvm */
+        else
+            VEC_PUSH(command, compile->at[i]);
+    }
+    return command;
+}
+
+bool has_intel_file_scope(const Command *compile, long version)
+{
+    return has_word(compile, INTEL_OUTPUT) && version >= FIRST_VERSION_WITH_INTEL_FILE_SCOPE;
+}
+
+bool has_unprinted_effects(const Command *job)
+{
+    VEC_EACH(word, *job)
+        if (IS_ONE_OF(*word, "-x86-pad-*", "-x86-align-branch*", "-x86-branches-*",
+                      "-fms-hotpatch"))
+            return true;
+    return false;
 }

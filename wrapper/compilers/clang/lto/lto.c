@@ -3,6 +3,7 @@
 #include "wrapper/compilers/clang/lto/lto.h"
 
 #include "support/files.h"
+#include "wrapper/assembling/notes.h"
 #include "wrapper/base/programs.h"
 #include "wrapper/base/words.h"
 #include "wrapper/compilers/clang/lto/lto_inputs.h"
@@ -157,7 +158,7 @@ static Command counted_objects(const Link *link, const char *clang, const Option
         VEC_PUSH(objects, object);
     }
     if (first_failure)
-        VEC_PUSH(objects, uncounted_note_object(job.name, first_failure));
+        VEC_PUSH(objects, uncounted_note_object(job.name, first_failure, true));
     return objects;
 }
 
@@ -189,7 +190,7 @@ static Command in_place_of_bitcode(const Link *link, const Command *objects)
 static int link_uncounted(const Link *link, const char *reason)
 {
     Command linker = words_from(&link->words, 0);
-    VEC_PUSH(linker, uncounted_note_object("link-time code", reason));
+    VEC_PUSH(linker, uncounted_note_object("link-time code", reason, true));
     return run_linker(&linker, NULL);
 }
 

@@ -1,9 +1,9 @@
 #include "wrapper/compilers/clang/lto/lto_inputs.h"
 
 #include "support/files.h"
+#include "wrapper/assembling/notes.h"
 #include "wrapper/base/programs.h"
 #include "wrapper/base/words.h"
-#include "wrapper/linking/link.h"
 
 #include <ar.h>
 #include <err.h>

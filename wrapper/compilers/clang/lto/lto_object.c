@@ -6,6 +6,7 @@
 #include "wrapper/compilers/clang/jobs.h"
 #include "wrapper/linking/lto_scope.h"
 #include "wrapper/target/clang_text.h"
+#include "wrapper/target/target.h"
 
 #include <err.h>
 #include <gelf.h>
@@ -19,7 +20,7 @@ Command lto_assembler(const char *clang)
         errx(EXIT_FAILURE, "%s does not say how it assembles", clang);
     const Command *usual = &list.jobs.at[0].command;
     const char *words[] = {usual->at[0], "-cc1as",    "-filetype",   "obj",
-                           "-triple",    list.triple, "-target-cpu", "x86-64"};
+                           "-triple",    list.triple, "-target-cpu", target.clang_cpu};
     Command assembler = words_from(&COMMAND_OF(words), 0);
     VEC_PUSH(assembler, "-massembler-no-warn"); /* about text that the user never sees */
     if (has_word(usual, "--mrelax-relocations"))

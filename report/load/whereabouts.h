@@ -1,0 +1,15 @@
+/* Explains a --function whose code the compiler has inlined or renamed. */
+#ifndef ICC_REPORT_LOAD_WHEREABOUTS_H
+#define ICC_REPORT_LOAD_WHEREABOUTS_H
+
+#include "report/base/options.h"
+#include "report/model/model.h"
+
+/* Before filter_code(): ends the program if a --function never ran under its name, and notes on
+ * standard error how much of it ran under other names. */
+void check_function_filters(const Model *model, const Filters *filters);
+
+/* Ends the program, with what is known of a function that `glob` does not find. */
+_Noreturn void fail_on_missing_function(const Model *model, const char *glob);
+
+#endif
