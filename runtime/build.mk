@@ -13,10 +13,10 @@ runtime_objects = $(patsubst %,$(BUILD)/obj/runtime/%.o,$(1))
 runtime_sources = $(basename $(patsubst runtime/%,%,$(shell find $(addprefix runtime/,$(1)) -name '*.[cS]')))
 
 # Every module holds RUNTIME_MODULE, and a process has one RUNTIME_CORE.
-RUNTIME_HOOKS := options/hooks/x86_64/hooks
-RUNTIME_MODULE := module/image module/image_options module/x86_64/module $(RUNTIME_HOOKS)
+RUNTIME_HOOKS := modes/hooks/x86_64/hooks
+RUNTIME_MODULE := module/image module/image_modes module/x86_64/module $(RUNTIME_HOOKS)
 RUNTIME_CORE := solve $(sort $(filter-out $(RUNTIME_HOOKS) control/services, \
-	$(call runtime_sources,system core files code threads counting results options control)))
+	$(call runtime_sources,system core files code threads counting results modes control)))
 RUNTIME_WITH_LIBC := $(RUNTIME_CORE) control/services module/x86_64/core_note \
 	hosts/glibc/libc_hooks hosts/glibc/launch
 RUNTIME_DYNAMIC := $(RUNTIME_WITH_LIBC) \
@@ -53,7 +53,7 @@ $(BUILD)/obj/runtime/guest_file.o: runtime/hosts/glibc/library/guest_file.S $(GU
 	$(CC) -I. -DGUEST_FILE='"$(GUEST)"' -c $< -o $@
 
 # The file says why. Only gcc has these options.
-$(BUILD)/obj/runtime/options/hooks/server.o: runtime/options/hooks/server.c
+$(BUILD)/obj/runtime/modes/hooks/server.o: runtime/modes/hooks/server.c
 	@mkdir -p $(@D)
 	$(GCC) $(RUNTIME_CFLAGS) -ffixed-r15 -fno-toplevel-reorder -fno-reorder-functions \
 		-fno-reorder-blocks-and-partition -mstringop-strategy=unrolled_loop -MMD -MP -c $< -o $@

@@ -40,7 +40,7 @@ assert_stops() {
     assert_total "${BASH_REMATCH[1]}" "$1"
 }
 
-# spread FIRST STRIDE COUNT: a seeded limit in each stride.
+# spread FIRST WIDTH COUNT: a seeded limit in each interval.
 spread() {
     local i
     RANDOM=${SEED:-1}

@@ -188,7 +188,7 @@ $((plan + 16)) 0xfffffff8 a table lies outside its plan
 $((plan + 28)) 0xffffffff a table lies outside its plan
 $((plan + $(word_at good $((plan + 24))))) 0xffffff an arc that does not exist
 $((plan + $(word_at good $((plan + 32))))) 0xffffff an arc that does not exist
-$((plan + $(word_at good $((plan + 40))))) 0xffffff a bad span
+$((plan + $(word_at good $((plan + 40))))) 0xffffff a bad range
 END
     head -c 40 good >p
     run -2 icc-report p

@@ -59,3 +59,11 @@ ctypes.CDLL("./plugin.so").plugin_step()'
     ((status != 77)) || skip "this kernel cannot refuse it"
     assert_equal "$(PROFILES=profile calls_of plugin_step)" 1
 }
+
+@test "an exit handler that runs counted code after the report is not lost" {
+    icc-wrap gcc -O2 -fPIC -shared "$PROGRAMS/runtime/plugin.c" -o plugin.so
+    gcc -O2 "$PROGRAMS/guest/late_handler.c" -o host
+    ICC_PROFILE=profile run -0 ./host
+    assert_contains "$output" "an exit handler has since run counted code"
+    assert_equal "$(PROFILES=profile calls_of plugin_step)" 2
+}

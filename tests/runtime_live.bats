@@ -41,6 +41,12 @@ assert_work_is_kept() {
     assert_equal "$(calls_of work)" 9
 }
 
+@test "a thread keeps counting while another one's exec fails" {
+    build_unseen
+    run_wrapped ./program exec_beside_thread
+    assert_work 100000
+}
+
 @test "a process that can open no file any more is still exact, and its child is missed by name" {
     build_unseen
     run_wrapped ./program in_sandbox

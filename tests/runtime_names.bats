@@ -99,3 +99,19 @@ check_names() {
     assert_equal "$output" own
     assert_profile_is_exact
 }
+
+@test "a static program's threads and _exit are followed with every linker, and with LTO" {
+    local linker flags
+    for linker in bfd gold lld mold; do
+        require "ld.$linker"
+        for flags in -fno-lto -flto; do
+            [[ $linker$flags != lld-flto ]] || continue # it cannot read gcc's objects
+            echo "$linker $flags"
+            build_both gcc -O2 -w -static -fuse-ld="$linker" "$flags" "$PROGRAMS/guest/found.c" \
+                -o program
+            run_wrapped ./program by_name
+            assert_profile_is_exact
+            assert_equal "$(calls_of work)" 200000
+        done
+    done
+}

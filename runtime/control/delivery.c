@@ -7,7 +7,7 @@
 #include "runtime/counting/capture.h"
 #include "runtime/counting/mirror.h"
 #include "runtime/files/live_file.h"
-#include "runtime/options/interruption.h"
+#include "runtime/modes/interruption.h"
 #include "runtime/results/report.h"
 #include "runtime/threads/copies.h"
 #include "runtime/threads/stops.h"
@@ -117,12 +117,11 @@ uintptr_t handle_signal(int number, siginfo_t *info, ucontext_t *context, Signal
         return 0;
     Thread *thread = known_thread();
     ucontext_t *interrupted = outermost_context(context);
-    options_leave_hook(interrupted, number == SIGSEGV && info->si_code > 0);
+    modes_leave_hook(interrupted, number == SIGSEGV && info->si_code > 0);
     Position position = position_of(interrupted);
     add_stop(thread, &position, 1);
     const SavedWord loop_entry = save_word(loop_entry_at(thread, position.address));
-    const Interruption interruption =
-        options_begin_handler(thread, &position, interrupted, context);
+    const Interruption interruption = modes_begin_handler(thread, &position, interrupted, context);
 
     uintptr_t onward = 0;
     if (number == host.halt_signal && is_halt_request(info)) {
@@ -138,10 +137,10 @@ uintptr_t handle_signal(int number, siginfo_t *info, ucontext_t *context, Signal
         unlock_core(lock_core());
     thread = thread ? known_thread() : NULL;
     position = position_of(interrupted);
-    options_end_handler(thread, &position, &interruption);
+    modes_end_handler(thread, &position, &interruption);
     restore_word(loop_entry_at(thread, position.address), loop_entry);
     add_stop(thread, &position, -1);
-    options_resume(thread, interrupted, &interruption);
+    modes_resume(thread, interrupted, &interruption);
     if (code_address(context_pc(context)).module)
         refresh_increment(context);
     if (onward)

@@ -6,7 +6,7 @@
 #include "runtime/counting/mirror.h"
 #include "runtime/files/absence.h"
 #include "runtime/threads/copies.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 static void load(Module *module, Image *image)
 {
@@ -21,7 +21,7 @@ static void load(Module *module, Image *image)
     const bool in_every_thread = add_copies(module);
     mirror_loading(module);
     module->state = MODULE_LOADED;
-    options_load_module(module);
+    modes_load_module(module);
     /* Otherwise the entry check stops every call, to move the threads whose Threads had no room. */
     if (in_every_thread) {
         *image->thread_id_place = host.thread_id_place;
@@ -87,7 +87,7 @@ void close_library(Image *image)
             mark_inexact(REASON_NO_MEMORY);
     }
     module->state = MODULE_CLOSING;
-    options_close_module();
+    modes_close_module();
     /* The core must hear if the library runs again. */
     if (is_awake()) {
         *image->thread_id_place = 0;

@@ -10,7 +10,7 @@
 #include "runtime/files/naming.h"
 #include "runtime/results/report.h"
 #include "runtime/threads/copies.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 #include <sys/mman.h>
 
@@ -27,7 +27,7 @@ static void start_afresh(bool was_seen)
     clear_copies(was_seen);
     if (!is_awake()) {
         EACH_THREAD(thread)
-        options_start_thread(thread);
+        modes_start_thread(thread);
         return;
     }
     leave_live_file(false);
@@ -59,7 +59,7 @@ void wake_module(const Module *module)
 {
     const Image *image = &module->image;
     wipe_on_fork(image);
-    options_wake_module(module);
+    modes_wake_module(module);
     if (first_plan_of(image)->version == ICC_PLAN_VERSION)
         *image->routes_calls = true;
 }

@@ -6,7 +6,7 @@
 #include "runtime/counting/mirror.h"
 #include "runtime/threads/copies.h"
 #include "runtime/threads/signal_stack.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 #include <sys/prctl.h>
 
@@ -59,7 +59,7 @@ void reset_threads(void)
         forget_records(thread);
         reset_regions(&thread->regions);
         forget_retired_counts(thread);
-        options_after_fork(thread, thread->distance == distance);
+        modes_after_fork(thread, thread->distance == distance);
         if (thread->distance == distance)
             occupy(thread, process_id(), THREAD_RUNNING);
     }
@@ -117,7 +117,7 @@ static void attach_while_asleep(void)
     if (!thread && count < MOST_RECORDS && (thread = new_thread())) {
         thread->thread_pointer = own;
         thread->occupants = 1;
-        options_start_thread(thread);
+        modes_start_thread(thread);
     }
     set_counter_distance(thread ? thread->distance : 0);
 }
@@ -152,7 +152,7 @@ static Thread *take_thread(Thread *thread, Thread *previous, ThreadState state)
         set_counter_distance(0);
         return NULL;
     }
-    options_start_thread(thread);
+    modes_start_thread(thread);
     if (is_header_used())
         hand_over(thread, previous);
     occupy(thread, tid, state);

@@ -4,7 +4,7 @@
 #include "runtime/core/process.h"
 #include "runtime/core/reasons.h"
 #include "runtime/threads/copies.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 #include <limits.h>
 #include <sys/prctl.h>
@@ -80,7 +80,7 @@ static bool is_blocked(const Thread *thread)
         last_word--;
     const char *digits = text + last_word;
     return !after_prefix(text, "-1 ") ||
-           (!code_address(take_number(&digits, 16)).module && !options_have_hooks());
+           (!code_address(take_number(&digits, 16)).module && !modes_have_hooks());
 }
 
 static bool is_still(Thread *thread)
@@ -121,7 +121,7 @@ static bool copy_counts(const Thread *thread)
 static void capture_counts(const Thread *thread)
 {
     copy_counts(thread);
-    options_capture(thread);
+    modes_capture(thread);
 }
 
 static void copy_stops(const Thread *thread, Capture *capture, Arena *scratch)

@@ -5,7 +5,7 @@
 #include "runtime/core/reasons.h"
 #include "runtime/counting/capture.h"
 #include "runtime/threads/copies.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 /* Memory that is kept from one count to the next. */
 typedef struct {
@@ -61,7 +61,7 @@ static int64_t count_still_thread(Thread *thread)
 {
     static Room copy;
     int64_t total = 0;
-    if (options_count(thread, true, &total))
+    if (modes_count(thread, true, &total))
         return total;
     const IccStop *stops = place(thread->stops, thread->stop_count);
     EACH_MODULE(module) {
@@ -82,7 +82,7 @@ int64_t thread_instructions(Thread *thread)
 bool try_thread_instructions(int64_t *count)
 {
     Thread *thread = is_fork_unnoticed() ? NULL : thread_in_use();
-    if (!thread || !options_count(thread, false, count))
+    if (!thread || !modes_count(thread, false, count))
         return false;
     *count -= thread->count_of_others;
     return true;

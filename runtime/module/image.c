@@ -23,7 +23,7 @@ Image *own_image(void)
     image->hook_end = (uintptr_t)system_call_hook_end;
     image->checks_entries = &link_with_icc_wrap_gate;
     image->thread_id_place = &thread_id_place;
-    image->options = own_image_options();
+    image->modes = own_image_modes();
     image->uses_header = &__icc_header_is_used != NULL;
     image->routes_calls = &routes_calls;
     image->call_handler = call_handler;

@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_IMAGE_H
 #define ICC_RUNTIME_IMAGE_H
 
-#include "runtime/module/image_options.h"
+#include "runtime/module/image_modes.h"
 #include "runtime/system/kernel.h"
 
 #include <signal.h>
@@ -23,7 +23,7 @@ typedef struct {
     /* If not 0, where libc keeps a thread's id, from the thread pointer. A thread that has passed
      * the entry check once is known by it, and passes quickly. */
     volatile intptr_t *thread_id_place;
-    ImageOptions options;
+    ImageModes modes;
     bool uses_header; /* some source of it includes <icc.h> */
 
     /* Filled by the core. */

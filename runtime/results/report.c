@@ -12,7 +12,7 @@
 #include "runtime/results/records.h"
 #include "runtime/results/summary.h"
 #include "runtime/threads/copies.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 #include <errno.h>
 #include <time.h>
@@ -96,7 +96,7 @@ static void count_thread(Report *report, Thread *thread)
                     start_thread_record(report, thread, &capture);
                 has_begun = true;
                 check_for_unseen_threads(plan);
-                options_check_plan(plan);
+                modes_check_plan(plan);
                 tally_unit(&report->tally, functions, module, unit, &report->solution);
                 if (is_reporter)
                     confirm_callers(&report->last_function, plan, report->solution.flows);
@@ -106,10 +106,10 @@ static void count_thread(Report *report, Thread *thread)
             functions += icc_table_size(unit, ICC_FUNCTIONS);
             unit_number++;
         }
-    options_check_count(thread, report->tally.total - earlier_total);
+    modes_check_count(thread, report->tally.total - earlier_total);
     if (report->profile && has_begun) {
         write_regions(report->profile, &thread->regions);
-        options_write(report->profile, thread);
+        modes_write(report->profile, thread);
     }
 }
 

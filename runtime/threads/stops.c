@@ -4,7 +4,7 @@
 #include "runtime/core/reasons.h"
 #include "runtime/files/live_file.h"
 #include "runtime/system/arena.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 static bool grow_stops(Thread *thread)
 {
@@ -87,7 +87,7 @@ void add_stop(Thread *thread, const Position *position, int64_t count)
     if (!thread || !address.module)
         return;
     thread->stop_changes++;
-    options_add_stop(thread, position, count);
+    modes_add_stop(thread, position, count);
     settle_loop(thread, address, &position->registers, count);
     Stop *stop = find_stop(thread, address);
     if (!stop) {

@@ -29,11 +29,11 @@ typedef enum {
 
 typedef struct CounterCopy CounterCopy;
 
-/* For options/ alone. */
+/* For modes/ alone. */
 typedef struct {
     struct Calls *calls;            /* NULL until it runs code with a call graph */
     _Atomic bool is_reading_totals; /* of libraries, without the lock */
-} ThreadOptions;
+} ThreadModes;
 
 /* Never freed or unmapped, so the list can be walked without the lock. */
 typedef struct Thread {
@@ -59,7 +59,7 @@ typedef struct Thread {
 
     int64_t count_of_others; /* the part of its count that its present thread did not run */
     Regions regions;
-    ThreadOptions options;
+    ThreadModes modes;
 
     /* Only the thread changes these, with signals blocked. An outgrown table stays readable. */
     Stop *_Atomic stops;

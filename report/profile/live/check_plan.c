@@ -77,7 +77,7 @@ const char *check_plan(const IccPlan *plan, size_t room)
     if (!arcs_exist(plan, plan->counted, 0) || !arcs_exist(plan, plan->derived, 1))
         return "a plan names an arc that does not exist";
     if (!ranges_valid(plan))
-        return "a plan has a bad span";
+        return "a plan has a bad range";
     if (!inductions_valid(plan))
         return "a plan has a bad loop";
     return NULL;

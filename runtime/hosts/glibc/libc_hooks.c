@@ -6,7 +6,7 @@
 #include "runtime/results/report.h"
 #include "runtime/system/signal_names.h"
 #include "runtime/threads/signal_stack.h"
-#include "runtime/threads/to_options.h"
+#include "runtime/threads/to_modes.h"
 
 #include <errno.h>
 
@@ -121,7 +121,7 @@ void note_context_switch(const ucontext_t *target)
 {
     if (is_signal_context(target) && code_address(context_pc(target)).module)
         mark_inexact(REASON_RESUMED_CONTEXT);
-    options_switch_stack();
+    modes_switch_stack();
 }
 
 void note_cancel_type(int type)

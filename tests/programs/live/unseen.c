@@ -42,6 +42,23 @@ static void after_failed_exec(void)
     raise(SIGKILL);
 }
 
+static void *work_long(void *unused)
+{
+    for (int i = 0; i < 100000; i++)
+        work(20);
+    return unused;
+}
+
+static void exec_beside_thread(void)
+{
+    pthread_t thread;
+    close(open("no-program", O_WRONLY | O_CREAT, 0700));
+    pthread_create(&thread, NULL, work_long, NULL);
+    for (int i = 0; i < 3; i++)
+        execl("./no-program", "no-program", NULL);
+    pthread_join(thread, NULL);
+}
+
 /* Each load, and each unload, calls work() once. */
 static void after_reloading(void)
 {
@@ -125,15 +142,10 @@ static void forking_unseen(void)
 
 int main(int argc, char **argv)
 {
-    static const Case cases[] = {CASE(once),
-                                 CASE(after_failed_exec),
-                                 CASE(after_reloading),
-                                 CASE(endless),
-                                 CASE(forking_in_sandbox),
-                                 CASE(in_sandbox),
-                                 CASE(truncating),
-                                 CASE(forking),
-                                 CASE(forking_unseen)};
+    static const Case cases[] = {
+        CASE(once),    CASE(after_failed_exec),  CASE(exec_beside_thread), CASE(after_reloading),
+        CASE(endless), CASE(forking_in_sandbox), CASE(in_sandbox),         CASE(truncating),
+        CASE(forking), CASE(forking_unseen)};
     RUN_CASE(cases, argv[argc - 1]);
     return 0;
 }

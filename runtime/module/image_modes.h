@@ -1,6 +1,6 @@
-/* What a module holds for --icc-callgraph and --icc-budget. Only options/ looks inside. */
-#ifndef ICC_RUNTIME_IMAGE_OPTIONS_H
-#define ICC_RUNTIME_IMAGE_OPTIONS_H
+/* What a module holds for --icc-callgraph and --icc-budget. Only modes/ looks inside. */
+#ifndef ICC_RUNTIME_IMAGE_MODES_H
+#define ICC_RUNTIME_IMAGE_MODES_H
 
 #include <stdint.h>
 
@@ -21,8 +21,8 @@ typedef struct {
     const void *total;
     HookCode hook_code;
     volatile uintptr_t *hook_server; /* 0 until the core has the module */
-} ImageOptions;
+} ImageModes;
 
-ImageOptions own_image_options(void);
+ImageModes own_image_modes(void);
 
 #endif

@@ -1,4 +1,4 @@
-#include "runtime/options/call_graph/sums.h"
+#include "runtime/modes/call_graph/sums.h"
 
 #include "runtime/results/records.h"
 

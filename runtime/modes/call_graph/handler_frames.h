@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_HANDLER_FRAMES_H
 #define ICC_RUNTIME_HANDLER_FRAMES_H
 
-#include "runtime/options/total/running_total.h"
+#include "runtime/modes/total/running_total.h"
 
 typedef struct {
     const Calls *calls; /* NULL if there is nothing to undo */

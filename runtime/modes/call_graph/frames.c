@@ -1,4 +1,4 @@
-#include "runtime/options/call_graph/frames.h"
+#include "runtime/modes/call_graph/frames.h"
 
 #include "runtime/core/process.h"
 #include "runtime/core/reasons.h"

@@ -2,7 +2,7 @@
  * of server.c and frames.h in a few instructions, and call the server for the rest. A signal takes the
  * thread out of a hook (leave_hook.c), so each keeps its registers at known places in the red zone,
  * and changes nothing that cannot be changed again until one last store. */
-#include "runtime/options/total/layout.h"
+#include "runtime/modes/total/layout.h"
 #include "runtime/system/x86_64/macros.inc"
 
 #define RED_ZONE 128

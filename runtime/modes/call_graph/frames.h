@@ -6,7 +6,7 @@
 #ifndef ICC_RUNTIME_FRAMES_H
 #define ICC_RUNTIME_FRAMES_H
 
-#include "runtime/options/total/running_total.h"
+#include "runtime/modes/total/running_total.h"
 
 typedef struct {
     volatile int64_t instructions, calls;

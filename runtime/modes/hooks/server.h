@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_SERVER_H
 #define ICC_RUNTIME_SERVER_H
 
-#include "runtime/options/call_graph/frames.h"
+#include "runtime/modes/call_graph/frames.h"
 
 /* What is left for the hook to do: enter `site` if there is one, or else leave the frames at the
  * stack pointer that it was given. Nothing, if `calls` is NULL. */

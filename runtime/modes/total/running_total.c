@@ -1,4 +1,4 @@
-#include "runtime/options/total/running_total.h"
+#include "runtime/modes/total/running_total.h"
 
 #include "runtime/code/locate.h"
 
@@ -45,7 +45,7 @@ void wait_for_total_readers(void)
     };
     int pauses = 0;
     EACH_THREAD(thread)
-    while (thread->options.is_reading_totals && pauses++ < MOST_PAUSES)
+    while (thread->modes.is_reading_totals && pauses++ < MOST_PAUSES)
         pause_briefly();
 }
 

@@ -3,7 +3,7 @@
 #ifndef ICC_RUNTIME_RUNNING_TOTAL_H
 #define ICC_RUNTIME_RUNNING_TOTAL_H
 
-#include "runtime/options/total/layout.h"
+#include "runtime/modes/total/layout.h"
 #include "runtime/threads/copies.h"
 
 #include <stdatomic.h>
@@ -47,14 +47,14 @@ _Static_assert(sizeof(RunningTotal) == TOTAL_BYTES, "TOTAL_BYTES");
 /* `counters` is any copy of the module's section. */
 INLINE RunningTotal *total_in(const uint64_t *counters, const Module *module)
 {
-    return (RunningTotal *)((uintptr_t)counters + (uintptr_t)module->image.options.total -
+    return (RunningTotal *)((uintptr_t)counters + (uintptr_t)module->image.modes.total -
                             (uintptr_t)module->image.counters);
 }
 
 /* The module must be loaded. */
 INLINE RunningTotal *total_of(const Thread *thread, const Module *module)
 {
-    return (RunningTotal *)((uintptr_t)module->image.options.total + (uintptr_t)thread->distance);
+    return (RunningTotal *)((uintptr_t)module->image.modes.total + (uintptr_t)thread->distance);
 }
 
 INLINE int64_t add_partial_sums(const RunningTotal *total, size_t count)
@@ -96,8 +96,8 @@ INLINE bool try_sum_of_totals(Thread *thread, bool rests, int64_t *count)
     *count = 0;
     for (const CounterCopy *copy = thread->copies; copy && is_whole; copy = copy->next) {
         const Module *module = copy->module;
-        if (!module->is_executable && !thread->options.is_reading_totals)
-            thread->options.is_reading_totals = true;
+        if (!module->is_executable && !thread->modes.is_reading_totals)
+            thread->modes.is_reading_totals = true;
         const ModuleState state = module->state;
         is_whole = state != MODULE_CLOSING;
         if (state == MODULE_LOADED && copy->live) {
@@ -108,7 +108,7 @@ INLINE bool try_sum_of_totals(Thread *thread, bool rests, int64_t *count)
         if (is_whole && copy->retired)
             *count += read_total(total_in(copy->retired, module));
     }
-    atomic_store_explicit(&thread->options.is_reading_totals, false, memory_order_release);
+    atomic_store_explicit(&thread->modes.is_reading_totals, false, memory_order_release);
     return is_whole;
 }
 

@@ -1,8 +1,8 @@
-#include "runtime/options/budget/budget.h"
+#include "runtime/modes/budget/budget.h"
 
 #include "runtime/core/process.h"
 #include "runtime/core/settings.h"
-#include "runtime/options/total/running_total.h"
+#include "runtime/modes/total/running_total.h"
 #include "runtime/results/report.h"
 
 enum {

@@ -1,13 +1,13 @@
 /* A signal that strikes here abandons the work, and its handler starts it again: see leave_hook().
  * So until signals are blocked, this file calls no other, and does nothing that may not be done
  * twice. It is compiled in order, and without the register that points to the hook's stack. */
-#include "runtime/options/hooks/server.h"
+#include "runtime/modes/hooks/server.h"
 
 #include "runtime/core/process.h"
 #include "runtime/counting/attach.h"
-#include "runtime/options/budget/budget.h"
-#include "runtime/options/call_graph/call_sites.h"
-#include "runtime/options/hooks/x86_64/server_cpu.h"
+#include "runtime/modes/budget/budget.h"
+#include "runtime/modes/call_graph/call_sites.h"
+#include "runtime/modes/hooks/x86_64/server_cpu.h"
 #include "runtime/threads/stops.h"
 
 __asm__(".pushsection .text\n.globl hook_server_start\n.hidden hook_server_start\n"
@@ -135,7 +135,7 @@ INLINE bool prepare_arrival(Work *work)
 
 static bool prepare(Work *work)
 {
-    Calls *calls = work->calls = work->thread->options.calls;
+    Calls *calls = work->calls = work->thread->modes.calls;
     work->total = total_of(work->thread, work->module);
     work->site = NULL;
     if (!calls || !activate_total(work))
@@ -175,9 +175,9 @@ static bool prepare_with_lock(Work *work, const Registers *registers)
     }
     add_stop(thread, &position, -1);
     work->is_locked = work->kind != HOOK_SPEND_FAR &&
-                      (thread->options.calls || (thread->options.calls = new_calls()));
+                      (thread->modes.calls || (thread->modes.calls = new_calls()));
     if (work->is_locked) {
-        drop_stale_sites(thread->options.calls);
+        drop_stale_sites(thread->modes.calls);
         total_of(thread, work->module)->thread = thread;
     }
     const bool is_prepared = work->is_locked && prepare(work);
@@ -216,7 +216,7 @@ void run_hook(const Image *image, uintptr_t pc, uintptr_t stack_above, const Reg
     Work work;
     describe_work(&work, image, pc, stack_above);
     const RunningTotal *total =
-        (const RunningTotal *)((uintptr_t)image->options.total + (uintptr_t)counter_distance());
+        (const RunningTotal *)((uintptr_t)image->modes.total + (uintptr_t)counter_distance());
     if (!prepare_without_lock(&work, total->thread) && !prepare_with_lock(&work, registers))
         return;
     work.calls->top_before_return = work.calls->top;

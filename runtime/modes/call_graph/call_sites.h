@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_CALL_SITES_H
 #define ICC_RUNTIME_CALL_SITES_H
 
-#include "runtime/options/call_graph/frames.h"
+#include "runtime/modes/call_graph/frames.h"
 
 /* How many times a library has been closed. */
 extern uint64_t closing_count;

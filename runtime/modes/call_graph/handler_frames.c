@@ -1,7 +1,7 @@
-#include "runtime/options/call_graph/handler_frames.h"
+#include "runtime/modes/call_graph/handler_frames.h"
 
 #include "runtime/core/process.h"
-#include "runtime/options/call_graph/frames.h"
+#include "runtime/modes/call_graph/frames.h"
 
 /* Also sends the next hook to the server. */
 static int64_t count_now(Thread *thread)
@@ -22,7 +22,7 @@ static bool is_returning(const ucontext_t *context)
 
 HandlerFrame begin_handler(Thread *thread, const ucontext_t *interrupted, const ucontext_t *own)
 {
-    Calls *calls = thread ? thread->options.calls : NULL;
+    Calls *calls = thread ? thread->modes.calls : NULL;
     if (!calls)
         return (HandlerFrame){0};
     HandlerFrame frame = {.calls = calls};
@@ -47,7 +47,7 @@ HandlerFrame begin_handler(Thread *thread, const ucontext_t *interrupted, const 
 
 void end_handler(Thread *thread, const HandlerFrame *frame)
 {
-    Calls *calls = thread ? thread->options.calls : NULL;
+    Calls *calls = thread ? thread->modes.calls : NULL;
     if (!calls || calls != frame->calls)
         return;
     const int64_t now = count_now(thread);
@@ -59,7 +59,7 @@ void end_handler(Thread *thread, const HandlerFrame *frame)
 
 void resume_return(Thread *thread, const ucontext_t *resumed, const HandlerFrame *frame)
 {
-    Calls *calls = thread ? thread->options.calls : NULL;
+    Calls *calls = thread ? thread->modes.calls : NULL;
     if (!calls || !is_returning(resumed))
         return;
     calls->top_before_return = calls->top;

@@ -1,4 +1,4 @@
-#include "runtime/options/call_graph/call_sites.h"
+#include "runtime/modes/call_graph/call_sites.h"
 
 #include "runtime/code/locate.h"
 #include "runtime/core/process.h"

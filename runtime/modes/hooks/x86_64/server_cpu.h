@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_SERVER_CPU_H
 #define ICC_RUNTIME_SERVER_CPU_H
 
-#include "runtime/options/total/running_total.h"
+#include "runtime/modes/total/running_total.h"
 
 /* Hand-written code may have set the direction flag. Returns the flags as they were. */
 INLINE uintptr_t set_flags_for_calls(void)

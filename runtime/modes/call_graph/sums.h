@@ -2,7 +2,7 @@
 #ifndef ICC_RUNTIME_SUMS_H
 #define ICC_RUNTIME_SUMS_H
 
-#include "runtime/options/call_graph/frames.h"
+#include "runtime/modes/call_graph/frames.h"
 #include "runtime/system/output.h"
 
 /* Sets the captured sums, as if every active function ended at `now`. */

@@ -1,7 +1,7 @@
 /* Undoes what hooks.S has done to the registers of a thread. */
 #include "runtime/core/reasons.h"
-#include "runtime/options/hooks/server.h"
-#include "runtime/options/hooks/x86_64/server_cpu.h"
+#include "runtime/modes/hooks/server.h"
+#include "runtime/modes/hooks/x86_64/server_cpu.h"
 
 enum {
     RETURN_OPCODE = 0xc3
@@ -22,8 +22,8 @@ Registers saved_registers(const uintptr_t *stack)
 static const Module *owner_of_hook(uintptr_t pc)
 {
     EACH_MODULE(module)
-        if (pc >= module->image.options.hook_code.start &&
-            pc < module->image.options.hook_code.end && is_mapped(module))
+        if (pc >= module->image.modes.hook_code.start && pc < module->image.modes.hook_code.end &&
+            is_mapped(module))
             return module;
     return NULL;
 }
@@ -45,7 +45,7 @@ void leave_hook(ucontext_t *context, bool has_faulted)
         owner_of_hook(is_in_server ? called_before(*(const uintptr_t *)registers[REG_R15]) : pc);
     if (!module)
         return;
-    const HookCode *code = &module->image.options.hook_code;
+    const HookCode *code = &module->image.modes.hook_code;
     const HookStage stage =
         is_in_server ? (HookStage){.saved_count = COUNT_OF(saved)} : stage_at(code, pc);
     if (stage.flags & STAGE_COUNTED)
