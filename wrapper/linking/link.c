@@ -135,7 +135,8 @@ static bool follows_default_bfd_script(const Command *command)
     return linker_of(command) == LINKER_BFD;
 }
 
-/* Names a library that is searched again after gcc's link-time code has been made. */
+/* Names a library that is searched again after gcc's link-time code has been made. mold searches
+ * them all again, and would take an archive for an object. */
 #define PASS_THROUGH "-plugin-opt=-pass-through="
 
 /* The linker then takes a hook just where it would have taken libc's function. */
@@ -147,7 +148,7 @@ static Command with_hooks_before_libc(const Command *command)
         const bool is_split = !strcmp(words.at[i], "-l") && i + 1 < words.count;
         if (is_split ? !strcmp(words.at[i + 1], "c") : names_libc(words.at[i]))
             VEC_PUSH(hooked, library_file("static-hooks.a"));
-        if (!strcmp(words.at[i], PASS_THROUGH "-lc"))
+        if (!strcmp(words.at[i], PASS_THROUGH "-lc") && linker_of(command) != LINKER_MOLD)
             VEC_PUSH(hooked, format_string(PASS_THROUGH "%s", library_file("static-hooks.a")));
         VEC_PUSH(hooked, words.at[i]);
     }
