@@ -48,7 +48,7 @@ static bool understand(Program *program, bool *differs_from_plain)
         return fail(program, target->counter_base_in_use);
     find_functions(program, &hazards);
     pin_addresses(program);
-    if (!check_plain_functions(program))
+    if (!check_uncounted_functions(program))
         return false;
 
     build_flow(program);

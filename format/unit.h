@@ -53,7 +53,8 @@ typedef struct {
     uint32_t first_block, block_count;
     uint32_t code_offset, code_size;
     /* String. If not "", the function runs as in the plain build, has no blocks, and makes every
-     * result inexact for this reason. A whole file left plain is one function named after it. */
+     * result inexact for this reason. A whole file left uncounted is one function named after it.
+     */
     uint32_t uncounted;
     uint32_t flags;
 } IccFunction;

@@ -1,6 +1,6 @@
 #include "asmrewrite/decode/addresses.h"
 
-static Instruction *take_address(Program *program, Place place, bool may_be_compared)
+static Instruction *take_address(Program *program, SectionOffset place, bool may_be_compared)
 {
     const uint32_t index = instruction_at(program, place);
     if (index == NO_INDEX)
@@ -53,7 +53,7 @@ static bool has_label(const Program *program, const Instruction *instruction)
 
 /* Only a label moves with its instruction. `may_be_offset` if the text explains the place as some
  * distance from a label, which hazards.c judges. */
-static void reach(Program *program, Hazards *hazards, Place place, bool may_be_offset)
+static void reach(Program *program, Hazards *hazards, SectionOffset place, bool may_be_offset)
 {
     const uint32_t index = instruction_at(program, place);
     if (index == NO_INDEX || program->instructions.at[index].address_taken)
@@ -79,13 +79,14 @@ static void follow_relocation(Program *program, Hazards *hazards, const Relocati
         if (!named || named->offset != offset)
             return;
     }
-    reach(program, hazards, (Place){symbol->section, (uint32_t)offset}, may_be_offset);
+    reach(program, hazards, (SectionOffset){symbol->section, (uint32_t)offset}, may_be_offset);
 }
 
 static void follow_code_relocations(Program *program, Hazards *hazards, uint32_t section)
 {
     VEC_EACH(relocation, program->sections.at[section].relocations) {
-        const uint32_t index = instruction_over(program, (Place){section, relocation->offset});
+        const uint32_t index =
+            instruction_over(program, (SectionOffset){section, relocation->offset});
         const Instruction *user = index == NO_INDEX ? NULL : &program->instructions.at[index];
         if (!user || !user->facts.is_relative || relocation->kind != RELOCATION_RELATIVE)
             follow_relocation(program, hazards, relocation,
@@ -97,7 +98,7 @@ static void follow_twin(Program *program, Hazards *hazards)
 {
     VEC_EACH(symbol, program->symbols)
         if (symbol->is_global || symbol->type == STT_GNU_IFUNC)
-            take_address(program, (Place){symbol->section, symbol->offset}, true);
+            take_address(program, (SectionOffset){symbol->section, symbol->offset}, true);
     VEC_EACH(relocation, program->data_relocations)
         follow_relocation(program, hazards, relocation, false);
     for (uint32_t i = 0; i < program->sections.count; i++)

@@ -1,6 +1,6 @@
 #include "asmrewrite/decode/branches.h"
 
-static bool same_place(Place a, Place b)
+static bool same_place(SectionOffset a, SectionOffset b)
 {
     return a.section == b.section && a.offset == b.offset;
 }
@@ -45,7 +45,8 @@ static void link_relocations(Program *program, uint32_t section)
     VEC_EACH(relocation, program->sections.at[section].relocations) {
         if (relocation->kind == RELOCATION_OTHER || relocation->kind == RELOCATION_RELATIVE)
             continue;
-        const uint32_t index = instruction_over(program, (Place){section, relocation->offset});
+        const uint32_t index =
+            instruction_over(program, (SectionOffset){section, relocation->offset});
         if (index == NO_INDEX)
             continue;
         Instruction *instruction = &program->instructions.at[index];

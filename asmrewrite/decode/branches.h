@@ -5,7 +5,9 @@
 
 #include "asmrewrite/model/program.h"
 
-/* Needs decode(). Fills each instruction's `target` and `callee`, and glues TLS sequences. */
+/* Needs decode(). Fills the fields of Instruction that code.h lists under this name. It also glues
+ * what must stay together, such as a TLS sequence, and takes the address of an instruction that the
+ * one before it points to. */
 void link_branches(Program *program);
 
 #endif

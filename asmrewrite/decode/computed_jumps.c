@@ -66,7 +66,7 @@ static void check_sums(const Program *program, Hazards *hazards, const bool *is_
     }
 }
 
-static void note(const Program *program, bool *flags, Place place)
+static void note(const Program *program, bool *flags, SectionOffset place)
 {
     const uint32_t index = instruction_at(program, place);
     if (index != NO_INDEX)
@@ -84,7 +84,7 @@ void find_computed_jumps(const Program *program, Hazards *hazards)
     bool *is_mentioned = NEW(bool, program->instructions.count); /* other than by a branch */
     VEC_EACH(symbol, program->symbols)
         if (symbol->type != STT_SECTION)
-            note(program, is_named, (Place){symbol->section, symbol->offset});
+            note(program, is_named, (SectionOffset){symbol->section, symbol->offset});
     VEC_EACH(piece, program->pieces)
         if (piece->address_is_used)
             note(program, is_mentioned, place_of_piece(piece));

@@ -50,7 +50,7 @@ static uint32_t end_of(const Piece *piece)
     return piece->offset + piece->size;
 }
 
-static uint8_t *mark_at(const Sweep *sweep, Place place)
+static uint8_t *mark_at(const Sweep *sweep, SectionOffset place)
 {
     return place.section != NO_INDEX &&
                    place.offset < sweep->program->sections.at[place.section].code.length
@@ -58,7 +58,7 @@ static uint8_t *mark_at(const Sweep *sweep, Place place)
                : NULL;
 }
 
-static void mark(const Sweep *sweep, Place place, uint8_t what)
+static void mark(const Sweep *sweep, SectionOffset place, uint8_t what)
 {
     uint8_t *marks = mark_at(sweep, place);
     if (marks)
@@ -67,7 +67,7 @@ static void mark(const Sweep *sweep, Place place, uint8_t what)
 
 static bool is_marked(const Sweep *sweep, uint32_t offset, uint8_t what)
 {
-    const uint8_t *marks = mark_at(sweep, (Place){sweep->section, offset});
+    const uint8_t *marks = mark_at(sweep, (SectionOffset){sweep->section, offset});
     return marks && (*marks & what);
 }
 
@@ -96,7 +96,7 @@ static bool skips_gap(const Instruction *instruction, const Piece *piece)
 static ReturnAddressUse follow_branch(const Sweep *sweep, const Instruction *instruction)
 {
     const Program *program = sweep->program;
-    const Place place = destination_of(program, instruction).place;
+    const SectionOffset place = destination_of(program, instruction).place;
     if (!mark_at(sweep, place))
         return RETURN_ADDRESS_IGNORED;
     mark(sweep, place, REACHED);
@@ -348,7 +348,7 @@ static void sweep_piece(Sweep *sweep, uint32_t position)
         if (reached && decode_one(sweep, position))
             continue;
         if (may_run_unknown(sweep, position, reached))
-            add_hazard(sweep->hazards, (Place){sweep->section, sweep->offset},
+            add_hazard(sweep->hazards, (SectionOffset){sweep->section, sweep->offset},
                        "it runs bytes that are not a known instruction");
         stop_falling(sweep);
         sweep->after_gap = true;
@@ -407,7 +407,7 @@ static bool has_undecoded_target(const Sweep *sweep)
     VEC_EACH(piece, program->pieces) {
         if (piece->section == NO_INDEX || piece->kind == PIECE_INSTRUCTION || !piece->handwritten)
             continue;
-        for (Place at = place_of_piece(piece); at.offset < end_of(piece); at.offset++)
+        for (SectionOffset at = place_of_piece(piece); at.offset < end_of(piece); at.offset++)
             if ((*mark_at(sweep, at) & REACHED) && instruction_over(program, at) == NO_INDEX)
                 return true;
     }
@@ -422,7 +422,7 @@ void decode(Program *program, Hazards *hazards)
         sweep.marks[i] = NEW(uint8_t, program->sections.at[i].code.length);
     VEC_EACH(symbol, program->symbols)
         if (symbol->type != STT_SECTION)
-            mark(&sweep, (Place){symbol->section, symbol->offset},
+            mark(&sweep, (SectionOffset){symbol->section, symbol->offset},
                  is_function_symbol(symbol) ? NAMED | HAS_SYMBOL | FUNCTION_START
                  : symbol->is_global        ? NAMED | HAS_SYMBOL
                                             : NAMED);

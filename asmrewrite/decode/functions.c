@@ -28,7 +28,8 @@ static bool may_start_function(const Program *program, const Symbol *symbol)
 {
     if (symbol->type != STT_NOTYPE && !is_function_symbol(symbol))
         return false;
-    const uint32_t index = instruction_at(program, (Place){symbol->section, symbol->offset});
+    const uint32_t index =
+        instruction_at(program, (SectionOffset){symbol->section, symbol->offset});
     if (index == NO_INDEX || text_starts(text_of(symbol->name), ".L"))
         return false;
     const Instruction *first = &program->instructions.at[index];
@@ -102,7 +103,7 @@ static void share_out_instructions(Program *program, const Section *section)
     }
 }
 
-static Function *function_over(const Program *program, Place place)
+static Function *function_over(const Program *program, SectionOffset place)
 {
     const Section *section = &program->sections.at[place.section];
     uint32_t low = section->first_function, high = section->function_end;
@@ -173,7 +174,7 @@ void find_functions(Program *program, const Hazards *hazards)
     free(is_in_row);
 }
 
-bool check_plain_functions(Program *program)
+bool check_uncounted_functions(Program *program)
 {
     VEC_EACH(instruction, program->instructions)
         if (jumps_out_by_distance(program, instruction))

@@ -5,10 +5,11 @@
 #include "asmrewrite/model/hazard.h"
 #include "asmrewrite/model/program.h"
 
-/* Needs every hazard. Fills `functions`, and each instruction's `function`. */
+/* Needs every hazard: a later pass sets Function.uncounted itself. Fills `functions`, and each
+ * instruction's `function`. */
 void find_functions(Program *program, const Hazards *hazards);
 
 /* Needs pin_addresses(). False sets `failure`: an uncounted function cannot stay as it is. */
-bool check_plain_functions(Program *program);
+bool check_uncounted_functions(Program *program);
 
 #endif

@@ -6,14 +6,14 @@ static const char computes_address[] = "it computes an address from a label in i
 
 static void check_branch(const Program *program, Hazards *hazards, const Instruction *branch)
 {
-    const Place place = place_of(program, branch);
+    const SectionOffset place = place_of(program, branch);
     const Destination destination = destination_of(program, branch);
     if (branch->callee != NO_INDEX) {
         const Symbol *callee = &program->symbols.at[branch->callee];
         if (text_starts(text_of(callee->name), "__morestack"))
             add_hazard(hazards, place, "it is built with -fsplit-stack");
         if (destination.place.section != NO_INDEX && destination.place.offset != callee->offset)
-            add_hazard(hazards, (Place){callee->section, callee->offset}, computes_address);
+            add_hazard(hazards, (SectionOffset){callee->section, callee->offset}, computes_address);
         return;
     }
     if (branch->target == NO_INDEX) {
@@ -51,7 +51,7 @@ static bool does_arithmetic_on_result(const Instruction *instruction)
 static void check_operand(const Program *program, Hazards *hazards, const Instruction *instruction)
 {
     const Piece *piece = &program->pieces.at[instruction->last_piece];
-    const Place place = place_of(program, instruction);
+    const SectionOffset place = place_of(program, instruction);
     if (piece->mentions_dot)
         add_hazard(hazards, place, "it computes an address from its own");
     if (!instruction->facts.is_relative)
@@ -102,7 +102,7 @@ typedef struct {
     const Instruction *instruction; /* null unless the statement is executed */
 } Expression;
 
-static Place place_named(const Program *program, const Reference *reference)
+static SectionOffset place_named(const Program *program, const Reference *reference)
 {
     return place_of_piece(&program->pieces.at[reference->label]);
 }
@@ -122,7 +122,7 @@ static bool has_room_to_grow(Text statement, uint32_t distance)
 }
 
 /* As in `call 1f; 1: pop`, which makes it a base for other addresses. */
-static bool is_return_address(const Program *program, Place place)
+static bool is_return_address(const Program *program, SectionOffset place)
 {
     const uint32_t index = instruction_at(program, place);
     const Instruction *previous = index ? &program->instructions.at[index - 1] : NULL;
@@ -144,13 +144,13 @@ static void check_difference(const Program *program, Hazards *hazards, const Exp
 {
     static const char as_number[] = "the size of its code is used as a number";
     const Statement *statement = &program->statements.at[subtrahend->statement];
-    const Place start = place_named(program, subtrahend);
+    const SectionOffset start = place_named(program, subtrahend);
     if (subtrahend == expression->first) {
         if (statement->origin.handwritten && expression->user && expression->user->mentions_dot)
             add_hazard(hazards, start, as_number);
         return;
     }
-    const Place end = place_named(program, subtrahend - 1);
+    const SectionOffset end = place_named(program, subtrahend - 1);
     if (end.section != start.section || is_return_address(program, start))
         return;
     const bool is_forward = end.offset > start.offset;
@@ -164,7 +164,7 @@ static void check_difference(const Program *program, Hazards *hazards, const Exp
     if (!reason)
         return;
     add_hazard(hazards, start, reason);
-    add_hazard(hazards, (Place){end.section, end.offset - is_forward}, reason);
+    add_hazard(hazards, (SectionOffset){end.section, end.offset - is_forward}, reason);
 }
 
 /* A table's base is added to its entries, which move with the code. */
@@ -184,7 +184,7 @@ static void check_expression(const Program *program, Hazards *hazards, const Exp
         return;
     for (const Reference *reference = expression->first; reference < expression->end; reference++) {
         const Piece *label = &program->pieces.at[reference->label];
-        const Place place = place_of_piece(label);
+        const SectionOffset place = place_of_piece(label);
         if (instruction_over(program, place) == NO_INDEX)
             continue;
         if (instruction_at(program, place) == NO_INDEX)

@@ -9,11 +9,11 @@ static bool reveals_its_end(const Instruction *instruction)
            instruction->facts.is_interrupt;
 }
 
-static void pin_end_at(Program *program, Place place)
+static void pin_end_at(Program *program, SectionOffset place)
 {
-    const uint32_t index = place.offset
-                               ? instruction_over(program, (Place){place.section, place.offset - 1})
-                               : NO_INDEX;
+    const uint32_t index =
+        place.offset ? instruction_over(program, (SectionOffset){place.section, place.offset - 1})
+                     : NO_INDEX;
     if (index != NO_INDEX && reveals_its_end(&program->instructions.at[index]))
         program->instructions.at[index].glued_after = true;
 }
@@ -36,7 +36,7 @@ static void pin_ends(Program *program)
             pin_end_at(program, place_of_piece(piece));
     VEC_EACH(symbol, program->symbols)
         if (symbol->is_global && symbol->type == STT_NOTYPE)
-            pin_end_at(program, (Place){symbol->section, symbol->offset});
+            pin_end_at(program, (SectionOffset){symbol->section, symbol->offset});
 }
 
 /* A handler may look at any register, and go on at a label that does. */

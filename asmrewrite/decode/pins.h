@@ -6,7 +6,9 @@
 
 #include "asmrewrite/model/program.h"
 
-/* Needs find_functions(). Glues instructions to their labels, or leaves their function uncounted.
+/* Needs find_functions(). Pins an instruction to its label: it sets `glued`, `glued_after` or
+ * `keeps_label`, and adds to `facts.reads` whatever a handler may look at. Where `room` or a
+ * counter makes that impossible, it leaves the function uncounted.
  */
 void pin_addresses(Program *program);
 

@@ -146,7 +146,8 @@ static void describe_function(Description *description, const Function *function
 }
 
 /* The assembler refers to a local symbol by its section, so its name has to be found again. */
-static void describe_relocation(Description *description, Place place, const Relocation *relocation)
+static void describe_relocation(Description *description, SectionOffset place,
+                                const Relocation *relocation)
 {
     const Program *program = description->program;
     const uint32_t holder = instruction_over(program, place);
@@ -226,10 +227,11 @@ Buffer describe_unit(const Program *program, const Inlines *inlines, const Unit 
         for (uint32_t i = section->first_function; i < section->function_end; i++)
             describe_function(&description, &program->functions.at[i]);
         VEC_EACH(relocation, section->relocations)
-            describe_relocation(&description, (Place){*index, relocation->offset}, relocation);
+            describe_relocation(&description, (SectionOffset){*index, relocation->offset},
+                                relocation);
     }
     VEC_EACH(edge, unit->edges)
-        add_entry(&description, ICC_EDGES, &edge->arc);
+        add_entry(&description, ICC_EDGES, &edge->way);
     for (; exports < exports_end; exports++)
         add_entry(&description, ICC_EXPORTS,
                   &(uint32_t){add_string(&description, program->symbols.at[*exports].name)});

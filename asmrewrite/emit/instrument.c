@@ -102,7 +102,7 @@ static void add_edge_code(Pass *pass, const Block *block, uint32_t edge, uint32_
 {
     Builder *builder = &pass->builder;
     const Block *blocks = pass->program->blocks.at;
-    const IccEdge *arc = &unit_of(pass->program, block)->edges.at[edge].arc;
+    const IccEdge *arc = &unit_of(pass->program, block)->edges.at[edge].way;
     const Range from = arc->kind == ICC_EDGE_RESUME ? (Range){arc->from, 0, .step = NO_INDEX}
                                                     : end_of(pass, block);
     const Range end = arc->to == ICC_OUTSIDE ? outside : start_of(pass, &blocks[to]);

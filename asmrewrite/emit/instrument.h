@@ -5,6 +5,8 @@
 
 #include "asmrewrite/modes/modes.h"
 
+/* Needs the results of analyse/ and place/. Returns the edits, and changes no text yet. `modes` may
+ * be null, and keeps a note of what it has added. */
 Edits instrument(const Program *program, const RegisterSet *live, const Estimate *estimates,
                  const Placement *placement, ModeState *modes);
 

@@ -2,18 +2,9 @@
 #ifndef ICC_ASMREWRITE_EMIT_PLANS_H
 #define ICC_ASMREWRITE_EMIT_PLANS_H
 
-#include "asmrewrite/analyse/inlines.h"
-#include "asmrewrite/modes/modes.h"
+#include "asmrewrite/emit/instrumented.h"
 
-/* What the passes leave for the output. */
-typedef struct Instrumented {
-    Program program;
-    Inlines inlines;
-    Placement placement;
-    const ModeState *modes;
-    Edits edits;
-} Instrumented;
-
+/* Appends to the text that emit_code() has written, whose labels the plans name. */
 void emit_plans(const Instrumented *file, Buffer *out);
 
 /* A plan that holds nothing but the news that the whole file is left uncounted. */

@@ -5,6 +5,7 @@
 #include "asmrewrite/edit/edits.h"
 #include "asmrewrite/model/program.h"
 
+/* Needs instrument(). Appends to `out`. */
 void emit_code(const Program *program, const Edits *edits, Buffer *out);
 
 #endif

@@ -14,7 +14,7 @@ static bool is_seen_call(const Program *program, const Instruction *call)
            unit_number(program, call) == unit_number(program, target);
 }
 
-void find_hidden_calls(Program *program)
+void find_indirect_entries(Program *program)
 {
     VEC_EACH(instruction, program->instructions) {
         if (!is_call(instruction) || instruction->target == NO_INDEX)
@@ -24,7 +24,7 @@ void find_hidden_calls(Program *program)
             (!is_seen_call(program, instruction) || target->handwritten ||
              program->job->modes.every_block || program->room.at_function_starts ||
              program->functions.at[target->function].first_instruction != instruction->target))
-            program->blocks.at[target->block].is_entry = true;
+            program->blocks.at[target->block].entered_from_outside = true;
     }
 }
 
@@ -33,7 +33,7 @@ const Function *direct_callee(const Program *program, const Instruction *call)
     if (!is_call(call) || call->target == NO_INDEX)
         return NULL;
     const Instruction *target = &program->instructions.at[call->target];
-    return target->block == NO_INDEX || program->blocks.at[target->block].is_entry
+    return target->block == NO_INDEX || program->blocks.at[target->block].entered_from_outside
                ? NULL
                : &program->functions.at[target->function];
 }
@@ -43,8 +43,9 @@ static bool is_open(const Program *program, const Block *block)
 {
     const Function *function = &program->functions.at[block->function];
     const Instruction *first = first_of(program, block), *last = last_of(program, block);
-    if (block->is_entry && (block->first_instruction == function->first_instruction ||
-                            first->is_called || first->is_targeted || !first->address_taken))
+    if (block->entered_from_outside &&
+        (block->first_instruction == function->first_instruction || first->is_called ||
+         first->is_targeted || !first->address_taken))
         return true;
     for (const Instruction *at = first; at <= last; at++)
         if (at->handwritten)

@@ -6,8 +6,9 @@
 
 #include "asmrewrite/model/program.h"
 
-/* Parts of build_flow(). They fill Block.is_entry and Function.returns_to. */
-void find_hidden_calls(Program *program);
+/* Parts of build_flow(). The first sets Block.entered_from_outside where a call cannot be an edge.
+ * The second fills Function.returns_to. */
+void find_indirect_entries(Program *program);
 void add_return_junctions(Program *program);
 
 /* The function that a call's edge leads straight to, or null. */

@@ -27,7 +27,7 @@ static void add_blocks(Program *program, uint32_t index)
                              .function = index,
                              .next_edge = NO_INDEX,
                              .taken_edge = NO_INDEX,
-                             .is_entry = instruction->address_taken,
+                             .entered_from_outside = instruction->address_taken,
                              .checks_entry =
                                  is_first && needs_entry_check(program, function, instruction)});
         VEC_LAST(program->blocks).instruction_end = i + 1;
@@ -137,18 +137,19 @@ static void find_entries(Program *program)
         if (instruction->target != NO_INDEX) {
             const uint32_t taken = program->instructions.at[instruction->target].block;
             if (taken != NO_INDEX && !share_unit(program, instruction->block, taken))
-                program->blocks.at[taken].is_entry = true;
+                program->blocks.at[taken].entered_from_outside = true;
         }
         if (instruction->falls && instruction->block == NO_INDEX &&
             instruction[1].block != NO_INDEX)
-            program->blocks.at[instruction[1].block].is_entry = true;
+            program->blocks.at[instruction[1].block].entered_from_outside = true;
     }
     VEC_EACH(block, program->blocks) {
         const Instruction *first = first_of(program, block);
-        block->is_entry |=
+        block->entered_from_outside |=
             !first->is_targeted && (first == program->instructions.at || !first[-1].falls);
         /* Code that is added for each call stands next to an edge from the outside. */
-        block->is_entry |= program->room.at_function_starts && starts_function(program, block);
+        block->entered_from_outside |=
+            program->room.at_function_starts && starts_function(program, block);
     }
 }
 
@@ -188,7 +189,7 @@ static void add_call_edges(Program *program, uint32_t index)
     /* One edge from the outside is enough. */
     const Block *next = &program->blocks.at[block->next];
     const uint32_t from = callee ? callee->returns_to : ICC_OUTSIDE;
-    if (from != ICC_OUTSIDE || !next->is_entry)
+    if (from != ICC_OUTSIDE || !next->entered_from_outside)
         block->next_edge = add_edge(
             program, index, (IccEdge){from, ICC_BLOCK_START(next->number), ICC_EDGE_RESUME, 0});
 }
@@ -199,7 +200,7 @@ static void add_edges(Program *program, uint32_t index)
     const Instruction *last = last_of(program, block);
     const uint32_t end = ICC_BLOCK_END(block->number);
     const Block *next = block->next == NO_INDEX ? NULL : &program->blocks.at[block->next];
-    if (block->is_entry)
+    if (block->entered_from_outside)
         add_edge(program, index,
                  (IccEdge){ICC_OUTSIDE, ICC_BLOCK_START(block->number), ICC_EDGE_ARRIVE,
                            starts_function(program, block)});
@@ -240,7 +241,7 @@ void build_flow(Program *program)
     VEC_EACH(unit, program->units)
         VEC_RESERVE(unit->edges, 2 * unit->blocks.count + 2);
     find_entries(program);
-    find_hidden_calls(program);
+    find_indirect_entries(program);
     add_return_junctions(program);
     for (uint32_t i = 0; i < program->blocks.count; i++)
         add_edges(program, i);

@@ -4,34 +4,43 @@
 
 #include "asmrewrite/target/facts.h"
 
-/* Instructions are in address order, section by section. */
+/* Instructions are in address order, section by section. Each group of fields names the pass that
+ * fills it. */
 typedef struct {
+    /* decode() */
     Facts facts;
     uint32_t offset;
     uint32_t piece, last_piece;
-    uint32_t target; /* the instruction in this file that a direct branch or call surely reaches */
-    uint32_t callee; /* the symbol that it names instead */
-    uint32_t function; /* find_functions() */
-    uint32_t block;    /* build_flow() */
-    int8_t shift;      /* see ICC_INSTRUCTION_SHIFT_BIT */
     bool handwritten : 1;
-    bool falls : 1;            /* control can go on to the next instruction */
-    bool open_before : 1;      /* the text can be cut before it */
-    bool open_after : 1;       /* and after it */
-    bool glued : 1;            /* no code may come just before it */
-    bool glued_after : 1;      /* or just after it */
-    bool keeps_label : 1;      /* added code goes before the label on it, which is a tool's */
-    bool is_padding : 1;       /* the instrumented code has padding of its own instead */
-    bool follows_gap : 1;      /* data or an alignment lies before it */
-    bool skips_gap : 1;        /* it jumps over the rest of its own padding */
-    bool needs_new_target : 1; /* its text would miss the target once code has moved */
-    bool is_targeted : 1;      /* by a direct branch or call */
-    bool shared_only : 1;      /* see ICC_INSTRUCTION_SHARED_ONLY */
+    bool falls : 1;       /* control can go on to the next instruction */
+    bool open_before : 1; /* the text can be cut before it */
+    bool open_after : 1;  /* and after it */
+    bool is_padding : 1;  /* the instrumented code has padding of its own instead */
+    bool follows_gap : 1; /* data or an alignment lies before it */
+    bool skips_gap : 1;   /* it jumps over the rest of its own padding */
+
+    /* decode(), link_branches() and pin_addresses() each set some */
+    bool glued : 1;       /* no code may come just before it */
+    bool glued_after : 1; /* or just after it */
+    bool keeps_label : 1; /* added code goes before the label on it, which is a tool's */
+
+    /* find_taken_addresses() */
     bool address_taken : 1;
-    bool is_called : 1;
-    bool is_jumped_to : 1;
     bool is_compared : 1; /* the program may hold its address against another; see Piece */
     bool may_catch : 1;   /* an exception table or another instruction takes its address */
+
+    /* link_branches() */
+    bool needs_new_target : 1; /* its text would miss the target once code has moved */
+    bool is_targeted : 1;      /* by a direct branch or call */
+    bool is_called : 1;
+    bool is_jumped_to : 1;
+    bool shared_only : 1; /* see ICC_INSTRUCTION_SHARED_ONLY */
+    int8_t shift;         /* see ICC_INSTRUCTION_SHIFT_BIT */
+    uint32_t target; /* the instruction in this file that a direct branch or call surely reaches */
+    uint32_t callee; /* the symbol that it names instead */
+
+    uint32_t function; /* find_functions() */
+    uint32_t block;    /* build_flow() */
 } Instruction;
 
 typedef struct {

@@ -12,12 +12,12 @@ typedef struct {
     uint32_t first_number;          /* of its first instruction, in its unit */
     uint32_t next, taken;           /* the blocks that its last instruction falls and branches to */
     uint32_t next_edge, taken_edge; /* in its unit; `next_edge` is FALL, RESUME or LEAVE */
-    bool is_entry;                  /* control arrives in ways that the graph does not show */
+    bool entered_from_outside;      /* control arrives in ways that the graph does not show */
     bool checks_entry;              /* a thread that the runtime has not met may come in here */
 } Block;
 
 typedef struct {
-    IccEdge arc;
+    IccEdge way;
     uint32_t block; /* that it leaves; for ICC_EDGE_RESUME, the call's; for ARRIVE, its own */
 } Edge;
 
@@ -38,7 +38,7 @@ static inline Link ends_of(const Unit *unit, uint32_t arc)
 {
     if (arc < unit->blocks.count)
         return (Link){ICC_BLOCK_START(arc), ICC_BLOCK_END(arc)};
-    const IccEdge *edge = &unit->edges.at[arc - unit->blocks.count].arc;
+    const IccEdge *edge = &unit->edges.at[arc - unit->blocks.count].way;
     return (Link){edge->from, edge->to};
 }
 

@@ -5,19 +5,19 @@
 #include "asmrewrite/model/object.h"
 
 typedef struct {
-    Place place;
+    SectionOffset place;
     const char *reason;
     bool starts_row; /* a computed address may also reach the evenly spaced functions that follow */
 } Hazard;
 
 typedef VEC(Hazard) Hazards;
 
-static inline void add_hazard(Hazards *hazards, Place place, const char *reason)
+static inline void add_hazard(Hazards *hazards, SectionOffset place, const char *reason)
 {
     VEC_PUSH(*hazards, (Hazard){place, reason, false});
 }
 
-static inline void add_row_hazard(Hazards *hazards, Place place, const char *reason)
+static inline void add_row_hazard(Hazards *hazards, SectionOffset place, const char *reason)
 {
     VEC_PUSH(*hazards, (Hazard){place, reason, true});
 }

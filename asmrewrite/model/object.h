@@ -10,7 +10,7 @@
 
 typedef struct {
     uint32_t section, offset;
-} Place;
+} SectionOffset;
 
 typedef struct {
     const char *name;

@@ -45,9 +45,9 @@ typedef struct {
     bool has_offset : 1; /* as in label+4 */
 } Reference;
 
-static inline Place place_of_piece(const Piece *piece)
+static inline SectionOffset place_of_piece(const Piece *piece)
 {
-    return (Place){piece->section, piece->offset};
+    return (SectionOffset){piece->section, piece->offset};
 }
 
 #endif

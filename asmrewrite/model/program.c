@@ -1,6 +1,6 @@
 #include "asmrewrite/model/program.h"
 
-uint32_t instruction_over(const Program *program, Place place)
+uint32_t instruction_over(const Program *program, SectionOffset place)
 {
     if (place.section == NO_INDEX)
         return NO_INDEX;
@@ -14,7 +14,7 @@ uint32_t instruction_over(const Program *program, Place place)
     return at < section->instruction_end && all[at].offset <= place.offset ? at : NO_INDEX;
 }
 
-uint32_t instruction_at(const Program *program, Place place)
+uint32_t instruction_at(const Program *program, SectionOffset place)
 {
     const uint32_t index = instruction_over(program, place);
     return index != NO_INDEX && program->instructions.at[index].offset == place.offset ? index
@@ -23,7 +23,7 @@ uint32_t instruction_at(const Program *program, Place place)
 
 Destination destination_of(const Program *program, const Instruction *instruction)
 {
-    const Place place = place_of(program, instruction);
+    const SectionOffset place = place_of(program, instruction);
     const uint32_t end = place.offset + instruction->facts.length;
     const Relocation *relocation = relocation_in(program, place, instruction->facts.length);
     if (!relocation)
@@ -67,7 +67,7 @@ const Symbol *local_symbol_over(const Program *program, const Symbol *section, i
                : NULL;
 }
 
-const Relocation *relocation_in(const Program *program, Place place, uint32_t size)
+const Relocation *relocation_in(const Program *program, SectionOffset place, uint32_t size)
 {
     const Section *section = &program->sections.at[place.section];
     if (!section->relocation_index || place.offset >= section->code.length)

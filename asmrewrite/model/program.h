@@ -54,13 +54,13 @@ typedef struct {
 } Program;
 
 /* The instruction that starts at `place`, and the one that holds it; or NO_INDEX. */
-uint32_t instruction_at(const Program *program, Place place);
-uint32_t instruction_over(const Program *program, Place place);
+uint32_t instruction_at(const Program *program, SectionOffset place);
+uint32_t instruction_over(const Program *program, SectionOffset place);
 
 /* What an instruction names by its distance. `symbol` is set if the linker has the last word;
  * `place` is then where this file defines it. A place that is not in code has no section. */
 typedef struct {
-    Place place;
+    SectionOffset place;
     uint32_t symbol;
 } Destination;
 
@@ -73,7 +73,7 @@ const Piece *label_named_by(const Program *program, const Instruction *branch);
 const Symbol *local_symbol_over(const Program *program, const Symbol *section, int64_t offset);
 
 /* The first relocation in the `size` bytes at `place`, or null. */
-const Relocation *relocation_in(const Program *program, Place place, uint32_t size);
+const Relocation *relocation_in(const Program *program, SectionOffset place, uint32_t size);
 
 static inline bool fail(Program *program, const char *why)
 {
@@ -81,9 +81,9 @@ static inline bool fail(Program *program, const char *why)
     return false;
 }
 
-static inline Place place_of(const Program *program, const Instruction *instruction)
+static inline SectionOffset place_of(const Program *program, const Instruction *instruction)
 {
-    return (Place){program->pieces.at[instruction->piece].section, instruction->offset};
+    return (SectionOffset){program->pieces.at[instruction->piece].section, instruction->offset};
 }
 
 static inline const Instruction *first_of(const Program *program, const Block *block)

@@ -17,7 +17,8 @@ typedef struct {
 static bool is_plain_block(const Program *program, const Block *block)
 {
     const Control control = last_of(program, block)->facts.control;
-    return !block->is_entry && !block->checks_entry && !first_of(program, block)->is_called &&
+    return !block->entered_from_outside && !block->checks_entry &&
+           !first_of(program, block)->is_called &&
            !(program->room.at_function_starts && starts_function(program, block)) &&
            (control == CONTROL_NONE || control == CONTROL_BRANCH || control == CONTROL_JUMP);
 }

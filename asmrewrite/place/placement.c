@@ -50,15 +50,15 @@ static float edge_cost(const Placer *placer, const Edge *edge)
     const Block *block = &program->blocks.at[edge->block];
     const Instruction *last = last_of(program, block);
     /* Nothing gets past a trap, so this counter needs no code to stay at 0. */
-    if (edge->arc.kind == ICC_EDGE_LEAVE && is_pinned_trap(last))
+    if (edge->way.kind == ICC_EDGE_LEAVE && is_pinned_trap(last))
         return 0;
     if (!last->open_after || last->glued_after)
         return INFINITY;
-    if (edge->arc.kind == ICC_EDGE_FALL || edge->arc.kind == ICC_EDGE_RESUME ||
-        (edge->arc.kind == ICC_EDGE_LEAVE && last->facts.control == CONTROL_NONE))
+    if (edge->way.kind == ICC_EDGE_FALL || edge->way.kind == ICC_EDGE_RESUME ||
+        (edge->way.kind == ICC_EDGE_LEAVE && last->facts.control == CONTROL_NONE))
         return estimate->frequency * (1 - estimate->taken_share) *
                program->target->increment_cost(live_at_next(program, placer->live, block));
-    if (edge->arc.kind != ICC_EDGE_JUMP || last->facts.control != CONTROL_BRANCH ||
+    if (edge->way.kind != ICC_EDGE_JUMP || last->facts.control != CONTROL_BRANCH ||
         block->taken == NO_INDEX || !last->open_before)
         return INFINITY;
     const RegisterSet live = placer->live[last->target];

@@ -115,7 +115,8 @@ static bool has_same_code(const Program *program, const Symbol *ours, const Prog
     for (uint32_t i = 0; i < ours->size; i++) {
         if (a.at[ours->offset + i] == b.at[theirs->offset + i])
             continue;
-        const uint32_t index = instruction_over(program, (Place){ours->section, ours->offset + i});
+        const uint32_t index =
+            instruction_over(program, (SectionOffset){ours->section, ours->offset + i});
         const Instruction *instruction =
             index == NO_INDEX ? NULL : &program->instructions.at[index];
         if (!instruction || !(is_direct(instruction) || instruction->facts.is_relative))
@@ -138,7 +139,7 @@ static void blame_functions(const Program *program, Hazards *hazards, const Prog
         const uint32_t other = names_find(&theirs, text_of(symbol->name));
         if (other != NO_INDEX && has_same_code(program, symbol, plain, &plain->symbols.at[other]))
             continue;
-        add_hazard(hazards, (Place){symbol->section, symbol->offset}, differs);
+        add_hazard(hazards, (SectionOffset){symbol->section, symbol->offset}, differs);
         unexplained[symbol->section] = NO_INDEX;
     }
     names_free(&theirs);
@@ -156,7 +157,7 @@ bool find_differences(const Program *program, Hazards *hazards, const Program *p
         blame_functions(program, hazards, plain, offsets);
     for (uint32_t i = 0; i < plain->sections.count; i++)
         if (offsets[i] != NO_INDEX)
-            add_hazard(hazards, (Place){i, offsets[i]}, differs);
+            add_hazard(hazards, (SectionOffset){i, offsets[i]}, differs);
     free(offsets);
     return found;
 }

@@ -1,5 +1,5 @@
-/* A view is one way to look at a model. Each has a file under views/ and a line in
- * views/catalog.c. */
+/* A view is one way to look at a model. Each is defined under views/, as NAME_view, and has a line
+ * in views/catalog.c. */
 #ifndef ICC_REPORT_OUTPUT_VIEW_H
 #define ICC_REPORT_OUTPUT_VIEW_H
 
@@ -7,7 +7,8 @@
 #include "report/output/sheet.h"
 
 typedef struct {
-    const char *name; /* on the command line, and the key of its rows in JSON */
+    const char
+        *name; /* in lowercase letters: on the command line, and the key of its rows in JSON */
     const char *description;
     const char *operands; /* for the help; null is "PROFILE..." */
     const OwnOption *own_options;

@@ -9,9 +9,8 @@
     X(files) \
     X(lines) \
     X(source) \
-    \
-    X(instructions) \
     /* machine code */ \
+    X(instructions) \
     X(mix) \
     X(flops) \
     X(annotate) \

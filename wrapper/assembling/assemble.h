@@ -7,7 +7,7 @@
 typedef struct {
     RewriteJob job;
     const char *output;
-    const char *refusal;  /* why it must stay plain, or null */
+    const char *refusal;  /* why it must stay uncounted, or null */
     Command side_outputs; /* assembler options for the final run alone */
     /* Makes the plain object. Its messages are the ones that the user expects. */
     Command plain;

@@ -10,7 +10,7 @@
 Command with_exclusion_marked(const Command *command, const Arguments *arguments,
                               const Options *options);
 
-/* Why this assembly of link-time code must stay plain, or null. */
+/* Why this assembly of link-time code must stay uncounted, or null. */
 const char *exclusion_in(Text assembly);
 
 #endif

@@ -54,10 +54,10 @@ static void check_long_runs(const Finder *finder)
     Links links = {0};
     uint32_t *waits = NEW(uint32_t, count), *runs = NEW(uint32_t, count);
     VEC_EACH(edge, unit->edges) {
-        if (edge->arc.from == ICC_OUTSIDE || edge->arc.to == ICC_OUTSIDE ||
+        if (edge->way.from == ICC_OUTSIDE || edge->way.to == ICC_OUTSIDE ||
             checks_budget(finder, finder->edge_counters[edge - unit->edges.at]))
             continue;
-        const Link link = {vertex_of(unit, edge->arc.from), vertex_of(unit, edge->arc.to)};
+        const Link link = {vertex_of(unit, edge->way.from), vertex_of(unit, edge->way.to)};
         VEC_PUSH(links, link);
         waits[link.to]++;
     }

@@ -30,7 +30,7 @@ bool loops_to_function_start(const Program *program, const Block *block)
 {
     if (!opens_frame(program, block->taken))
         return false;
-    const IccEdge *edge = &unit_of(program, block)->edges.at[block->taken_edge].arc;
+    const IccEdge *edge = &unit_of(program, block)->edges.at[block->taken_edge].way;
     return edge->to != ICC_OUTSIDE && !edge->enters_function &&
            !first_of(program, &program->blocks.at[block->taken])->glued;
 }

@@ -21,7 +21,10 @@ typedef struct Launch {
     Thread *thread;
 } Launch;
 
-/* NULL if the thread will have to start without the runtime. */
+/* A hook calls this first, and has libc start the thread in a function such as run_c11_thread(),
+ * with the result for its argument. If libc fails, it calls cancel_launch(). NULL if the thread
+ * will have to start without the runtime. A hook that launches nothing itself must call
+ * expect_threads(). */
 Launch *prepare_thread(Launch launch);
 void cancel_launch(Launch *launch);
 int run_c11_thread(void *launch);

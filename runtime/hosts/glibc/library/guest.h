@@ -1,3 +1,4 @@
+/* The guest is the copy of the core that a library carries, for a plain host. */
 #ifndef ICC_RUNTIME_GUEST_H
 #define ICC_RUNTIME_GUEST_H
 
