@@ -16,7 +16,7 @@ PACKAGES_test-real := jq python3 g++ cmake xz-utils binutils-source googletest d
 	bison flex zlib1g-dev
 PACKAGES_test-sanitized := $(PACKAGES_test)
 PACKAGES_bench := time python3 g++ clang valgrind duktape-dev libstb-dev libxxhash-dev \
-	nlohmann-json3-dev
+	nlohmann-json3-dev binutils-source xz-utils librust-lua52-sys-dev
 PACKAGES_check-callgrind := $(PACKAGES_bench)
 PACKAGES_check-bench-objects := $(PACKAGES_bench)
 PACKAGES_check-real-objects := $(PACKAGES_test-real)

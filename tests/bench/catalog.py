@@ -9,7 +9,7 @@ SOURCES = Path(__file__).resolve().parent / "programs"
 @dataclass(frozen=True)
 class Program:
     name: str
-    sources: tuple[str, ...]  # relative to SOURCES, or absolute
+    sources: tuple[str, ...]  # relative to SOURCES, or absolute; {build} is the build tree
     flags: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     deterministic: bool = True  # runs the same instructions every time
@@ -50,12 +50,24 @@ HELLO = Program("hello", ("hello.c",))
 DUKTAPE = Program("duktape", ("duktape.c", "/usr/share/duktape/duktape.c"),
                   flags=("-I/usr/share/duktape",), libraries=("-lm",), deterministic=False)
 
+ZLIB = "{build}/bench/sources/zlib"  # build.mk unpacks it
+ZLIB_FILES = "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil".split()
+LUA = "{build}/bench/sources/lua"
+LUA_FILES = """lapi lauxlib lbaselib lbitlib lcode lcorolib lctype ldblib ldebug ldo ldump lfunc lgc
+    linit liolib llex lmathlib lmem loadlib lobject lopcodes loslib lparser lstate lstring lstrlib
+    ltable ltablib ltm lundump lvm lzio""".split()
+
 PROGRAMS = (
     DUKTAPE,
     Program("images", ("images.c", "stb.c"), libraries=("-lm",)),
     Program("xxhash", ("xxhash.c",)),
     Program("json", ("json.cpp",)),
     Program("loops", ("loops.c",)),
+    Program("zlib", ("zlib.c", *(f"{ZLIB}/{name}.c" for name in ZLIB_FILES)), flags=(f"-I{ZLIB}",)),
+    # Lua would seed its hash tables from the clock and from addresses, and has no other switch.
+    Program("lua", ("lua.c", *(f"{LUA}/{name}.c" for name in LUA_FILES)),
+            flags=(f"-I{LUA}", "-Dluai_makeseed()=0;return 0"), libraries=("-lm",),
+            deterministic=False),
 )
 
 CACHEGRIND = ("valgrind", "--tool=cachegrind", "--cache-sim=no",
@@ -71,6 +83,7 @@ BUDGET = replace(WRAPPED, wrapper_options=("--icc-budget",),
 ROWS = (
     Row("plain", PLAIN),
     Row("icc-wrap", WRAPPED),
+    Row("icc-wrap-profile", replace(WRAPPED, settings=(("ICC_PROFILE", "timed.iccprof"),))),
     Row("icc-wrap-callgraph", CALLGRAPH),
     Row("icc-wrap-budget", BUDGET),
     Row("profile-arcs", Recipe(counting_flags=("-fprofile-arcs",))),

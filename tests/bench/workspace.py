@@ -69,6 +69,10 @@ class Build:
         return self.folder / self.program.name
 
     @property
+    def sources(self) -> list[Path]:
+        return [SOURCES / source.format(build=self.tree) for source in self.program.sources]
+
+    @property
     def objects(self) -> list[Path]:
         return [self.folder / f"{index}.o" for index in range(len(self.program.sources))]
 
@@ -85,13 +89,14 @@ class Build:
         driver: list[str | Path] = [compiler, *recipe.flags, *recipe.counting_flags]
         if recipe.wrapped:
             driver = [self.tree / "bin/icc-wrap", *recipe.wrapper_options, *driver]
-        compiles = [[*driver, *program.flags, "-c", SOURCES / source, "-o", target]
-                    for source, target in zip(program.sources, self.objects)]
+        flags = [flag.format(build=self.tree) for flag in program.flags]
+        compiles = [[*driver, *flags, "-c", source, "-o", target]
+                    for source, target in zip(self.sources, self.objects)]
         return [*compiles, [*driver, *self.objects, *program.libraries, "-o", self.executable]]
 
     def fingerprint(self) -> str:
         """Changes with the commands, the compiler, the sources and the wrapper."""
-        inputs = [*(SOURCES / source for source in self.program.sources), *SOURCES.glob("*.h")]
+        inputs = [*self.sources, *SOURCES.glob("*.h")]
         if self.recipe.wrapped:
             inputs += [self.tree / "bin/icc-wrap", *self.tree.glob("lib/icc-wrap/**/*")]
         version = execute([self.recipe.compiler, "--version"]).output
