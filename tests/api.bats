@@ -168,6 +168,16 @@ answers() {
     assert_equal "$(region run early .entries)" 1
 }
 
+@test "a thread's count is its own when a plugin is the first to ask" {
+    printf '#include <icc.h>\nlong count(void) { return icc_count(); }\n' >plugin.c
+    icc-wrap gcc -O2 -shared -fPIC plugin.c -o plugin.so
+    icc-wrap gcc -O2 "$API/late.c" -o late -pthread
+    local alone
+    alone=$(ICC_SUMMARY=none ./late ./plugin.so 0)
+    ((alone > 3000))
+    assert_equal "$(ICC_SUMMARY=none ./late ./plugin.so 3)" "$alone"
+}
+
 @test "pkg-config finds the installed header for a plain build" {
     require pkg-config
     make --no-print-directory -C "$ROOT" -o all BUILD="$BUILD" install PREFIX="$PWD/prefix"

@@ -101,7 +101,7 @@ static Thread *free_thread(void)
     return thread;
 }
 
-/* Nobody will read these counts, but threads that shared counters would slow each other down. No
+/* Nobody has asked for counts, but threads that shared counters would slow each other down. No
  * two live threads have one thread pointer, so the kernel need not be asked which have ended. */
 static void attach_while_asleep(void)
 {
@@ -118,6 +118,8 @@ static void attach_while_asleep(void)
         thread->thread_pointer = own;
         thread->occupants = 1;
         modes_start_thread(thread);
+    } else if (thread && thread != thread_in_use()) {
+        restart_count(thread, 0); /* for a library with <icc.h>, which may yet wake the core */
     }
     set_counter_distance(thread ? thread->distance : 0);
 }
