@@ -50,12 +50,12 @@ static void take_default_action(int number, const siginfo_t *info, ucontext_t *c
         KERNEL(tgkill, process_id(), thread_id(), number);
 }
 
-/* `struck` is the module in which the signal found the thread, or NULL. */
+/* In a plain host, `struck` is the module in which the signal found the thread. Else it is NULL. */
 static void run_handler(uintptr_t handler, int number, siginfo_t *info, ucontext_t *context,
                         SignalSet mask, const Module *struck)
 {
     set_signal_mask(mask);
-    if (host.is_plain)
+    if (struck)
         struck->image.call_handler(number, info, context, handler);
     else
         ((void (*)(int, siginfo_t *, void *))handler)(number, info, context);

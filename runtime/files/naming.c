@@ -75,7 +75,7 @@ static bool is_ordinary_link(const char *path)
 
 static int follow_link(void)
 {
-    char target[PATH_MAX];
+    char target[PATH_MAX] = "";
     const long length = KERNEL(readlinkat, AT_FDCWD, wanted, target, sizeof target);
     if (length <= 0)
         return (int)-length;
@@ -216,6 +216,7 @@ static int lock_folder(void)
 
 static const char *name_aside(char buffer[PATH_MAX])
 {
+    buffer[0] = '\0';
     Output path = {buffer, PATH_MAX, .file = NO_FILE};
     put(&path, published);
     put(&path, ICC_LIVE_SUFFIX);

@@ -276,5 +276,6 @@ void resume_after_exit(void)
 void reset_report(void)
 {
     exiting_thread = 0;
-    has_replaced_live_file = is_in_a_hurry = false;
+    has_replaced_live_file = false;
+    is_in_a_hurry = false;
 }

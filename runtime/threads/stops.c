@@ -40,7 +40,9 @@ static volatile uint64_t *words_of(const Thread *thread, const Module *module, c
 
 volatile uint64_t *loop_entry_at(const Thread *thread, CodeAddress address)
 {
-    const IccPlace place = thread ? locate(address) : (IccPlace){0};
+    if (!thread)
+        return NULL;
+    const IccPlace place = locate(address);
     const IccInduction *induction = induction_at(place);
     return induction ? words_of(thread, address.module, place.plan) + induction->entry : NULL;
 }

@@ -157,9 +157,10 @@ static Command with_hooks_before_libc(const Command *command)
     /* The words may have come from a response file because they are too many. */
     const Command arguments = words_from(&hooked, 1);
     const Scratch file = scratch_create(text_of(join_words(&arguments)));
-    hooked.count = 1;
-    VEC_PUSH(hooked, format_string("@%s", file.path));
-    return hooked;
+    Command brief = {0};
+    VEC_PUSH(brief, command->at[0]);
+    VEC_PUSH(brief, format_string("@%s", file.path));
+    return brief;
 }
 
 /* The first and last objects bracket the plans and counters of all the inputs between them. */

@@ -1,5 +1,7 @@
 /* Calls f(n), and prints each address that the machine hands over as its place in `sites`. */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -20,7 +22,7 @@ static uintptr_t look_up(uintptr_t address)
     int i = 0;
     while (sites[i].address && sites[i].address != address)
         i++;
-    seen[seen_count++] = sites[i].address ? (char)('0' + i) : '?';
+    seen[seen_count++] = (char)(sites[i].address ? '0' + i : '?');
     return sites[i].fixup;
 }
 
@@ -36,6 +38,7 @@ void see_call(void)
 
 static void see_signal(int number, siginfo_t *info, void *context)
 {
+    (void)info;
     greg_t *const at = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
     const uintptr_t fixup = look_up((uintptr_t)*at);
     if (fixup)

@@ -5,6 +5,10 @@ static __attribute__((noinline, used)) int NAME(int n)
     return n + 1;
 }
 
+#ifndef PLACE
+#define PLACE
+#endif
+
 #ifdef TABLE
 __asm__(".pushsection .data\n" TABLE "\n.popsection");
 extern int (*volatile table)(int);

@@ -52,6 +52,7 @@ static void recovering(void)
     fault_under(recover);
 }
 
+// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): the signal interrupts no library call
 static void *outermost_frame(void)
 {
     void *frames[64];
@@ -66,6 +67,7 @@ static void trace_and_recover(int number)
     if (number == SIGSEGV)
         recover(number);
 }
+// NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
 static void unwinding(void)
 {

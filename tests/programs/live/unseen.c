@@ -97,7 +97,8 @@ static void forking_in_sandbox(void)
 static void truncating(void)
 {
     work(20);
-    if (truncate(getenv("ICC_PROFILE"), 0) == 0)
+    const char *profile = getenv("ICC_PROFILE");
+    if (profile && truncate(profile, 0) == 0)
         in_thread();
     printf("%lu\n", work(20));
 }

@@ -27,9 +27,11 @@ typedef struct {
 } Hook;
 
 /* Defines hook_NAME(), which may call real_NAME(). It also stands in for the function's aliases. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a parameter list brings its own
 #define HOOK(type, name, parameters)      \
     static type(*real_##name) parameters; \
     static type hook_##name parameters
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define HOOK_OF(name)                              \
     {                                              \

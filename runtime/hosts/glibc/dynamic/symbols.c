@@ -28,8 +28,9 @@ const struct link_map *find_library(const struct r_debug *loader, const char *so
 {
     for (const struct link_map *at = loader ? loader->r_map : NULL; at; at = at->l_next) {
         const uintptr_t name = at->l_ld ? dynamic_value(at->l_ld, DT_SONAME) : 0;
-        if (name && strcmp((const char *)dynamic_address(at->l_ld, DT_STRTAB, at->l_addr) + name,
-                           soname) == 0)
+        const char *strings =
+            name ? (const char *)dynamic_address(at->l_ld, DT_STRTAB, at->l_addr) : NULL;
+        if (strings && strcmp(strings + name, soname) == 0)
             return at;
     }
     return NULL;
