@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The runtime makes the system calls that the manual lists, and no others.
+# shellcheck disable=SC2030,SC2031 # each test sets ICC_SUMMARY for itself
 
 load helpers
 load runtime

@@ -50,7 +50,8 @@ def main() -> None:
         pathlib.Path(f"{name}.c").write_text(source + "\n")
         declarations.append(f"int {name}(int);" if is_function else f"extern int {name};")
         uses.append(f'printf("{name} %d\\n", {name}{"(1000)" if is_function else " += 1000"});')
-    pathlib.Path("use.c").write_text("\n".join([*declarations, "void use_names(void) {", *uses, "}"]))
+    lines = [*declarations, "void use_names(void) {", *uses, "}"]
+    pathlib.Path("use.c").write_text("\n".join(lines))
     print(*own, sep="\n")
 
 
