@@ -131,11 +131,12 @@ END
 
 @test "instructions that clang pads with prefixes are checked unasked" {
     local source flags=(-O2 -malign-branch-boundary=32 -malign-branch=jcc -mpad-max-prefix-size=3)
+    local -A reasons=([c]="does not give the plain build's code" [s]="does not read its text as")
     clang -O2 -S "$ROOT/samples/sort.c"
     for source in "$ROOT/samples/sort.c" "$PWD/sort.s"; do
         build_both clang "${flags[@]}" "$source" -o program
         run_both ./program 8
-        assert_inexact "does not give the plain build's code"
+        assert_inexact "${reasons[${source##*.}]}"
     done
 }
 
