@@ -6,6 +6,10 @@
 BINUTILS=$WORK/binutils
 GOOGLETEST=/usr/src/googletest
 
+# How many processes a project's tests end with SIGKILL. Each must be named as inexact.
+# shellcheck disable=SC2034
+declare -A KILLED=([googletest]=3)
+
 unpack_binutils() {
     [[ ! -d $BINUTILS ]] || return 0
     mkdir -p "$BINUTILS.part"
