@@ -144,8 +144,10 @@ def require_output(build: Build, outcome: Outcome, expected: str) -> None:
 
 def update(builds: Iterable[Build]) -> None:
     """Brings the builds up to date, on every core."""
+    # Recipes that differ only in their settings share a folder, which two threads must not fill.
+    by_folder = {build.folder: build for build in builds}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(Build.update, dict.fromkeys(builds)))
+        list(pool.map(Build.update, by_folder.values()))
 
 
 def update_with_plain(builds: Iterable[Build]) -> None:
