@@ -1,5 +1,6 @@
 REWRITER_SOURCES := $(wildcard asmrewrite/*.c asmrewrite/*/*.c asmrewrite/*/*/*.c)
-REWRITER := $(call objects,$(filter-out asmrewrite/main.c,$(REWRITER_SOURCES)))
+REWRITER := $(call objects,$(filter-out asmrewrite/main.c,$(REWRITER_SOURCES)) \
+	$(wildcard report/profile/*.c report/profile/*/*.c format/*.c))
 REWRITER_LIBS := -lZydis -ldw -lelf -liberty -lbsd
 
 all: $(BUILD)/bin/icc-asm

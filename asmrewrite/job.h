@@ -9,6 +9,7 @@
 
 typedef struct {
     bool every_block, call_graph, budget;
+    const char *guide; /* a profile, or a folder of them, that says which code is hot; or null */
 } Modes;
 
 typedef struct {

@@ -19,6 +19,7 @@ static const char usage[] =
     "  --pic              and it was compiled for a shared library\n"
     "  --icc-callgraph    also count by caller\n"
     "  --icc-budget       let ICC_LIMIT stop the program\n"
+    "  --icc-guide=FILE   put counters where this profile shows that they cost least\n"
     "  --icc-every-block  count every block, in the form that keeps the flags\n"
     "  --help, --version\n"
     "\n"
@@ -33,10 +34,15 @@ enum {
 static const char *read_options(int argc, char **argv, RewriteJob *job)
 {
     static const struct option options[] = {
-        {"from-compiler", no_argument, NULL, 'c'},   {"pic", no_argument, NULL, 'p'},
-        {"icc-every-block", no_argument, NULL, 'e'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},         {"icc-callgraph", no_argument, NULL, 'g'},
-        {"icc-budget", no_argument, NULL, 'b'},      {0},
+        {"from-compiler", no_argument, NULL, 'c'},
+        {"pic", no_argument, NULL, 'p'},
+        {"icc-every-block", no_argument, NULL, 'e'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"icc-callgraph", no_argument, NULL, 'g'},
+        {"icc-budget", no_argument, NULL, 'b'},
+        {"icc-guide", required_argument, NULL, 'u'},
+        {0},
     };
     const char *output = "-";
     for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
@@ -47,6 +53,7 @@ static const char *read_options(int argc, char **argv, RewriteJob *job)
             exit(EXIT_SUCCESS);
         }
         output = option == 'o' ? optarg : output;
+        job->modes.guide = option == 'u' ? optarg : job->modes.guide;
         job->from_compiler |= option == 'c';
         job->position_independent |= option == 'p';
         job->modes.every_block |= option == 'e';

@@ -32,6 +32,7 @@ static const char usage[] =
     "  --icc-exclude=GLOB  build the sources that match plain\n"
     "  --icc-callgraph     also count by caller, for icc-report callers and tree\n"
     "  --icc-budget        let ICC_LIMIT stop the program\n"
+    "  --icc-guide=PROFILE put counters where an earlier run shows they cost least\n"
     "  --icc-every-block   put a counter in every block: slower, the same counts\n"
     "  --icc-check         also make each plain object; code that differs is inexact\n"
     "  --icc-verbose       print the commands that are run\n"

@@ -1,5 +1,6 @@
 #include "asmrewrite/analyse/frequencies.h"
 
+#include "asmrewrite/analyse/guide.h"
 #include "asmrewrite/flow/direct_calls.h"
 #include "asmrewrite/graph/loops.h"
 
@@ -201,6 +202,22 @@ static void scale_by_calls(const Program *program, Estimate *estimates)
     free(calls);
 }
 
+/* The guess still ranks the code that never ran. */
+static void follow_guide(const Program *program, Estimate *estimates)
+{
+    Measured *measured = read_guide(program);
+    for (uint32_t i = 0; i < program->blocks.count; i++) {
+        if (!measured[i].is_known)
+            continue;
+        const float guess = estimates[i].frequency / (1 + estimates[i].frequency);
+        estimates[i].frequency = measured[i].runs + guess;
+        if (last_of(program, &program->blocks.at[i])->facts.control == CONTROL_BRANCH)
+            estimates[i].taken_share =
+                (measured[i].jumps + guess * estimates[i].taken_share) / estimates[i].frequency;
+    }
+    free(measured);
+}
+
 const Estimate *estimate_frequencies(const Program *program)
 {
     Estimate *estimates = NEW(Estimate, program->blocks.count);
@@ -231,6 +248,8 @@ const Estimate *estimate_frequencies(const Program *program)
 
     note_innermost_loops(&estimator);
     scale_by_calls(program, estimates);
+    if (program->job->modes.guide)
+        follow_guide(program, estimates);
 
     free(links.at);
     free(estimator.flow);

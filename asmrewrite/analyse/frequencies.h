@@ -1,5 +1,5 @@
-/* Guesses how often each block runs for one call of its function (Wu and Larus, 1994). A bad
- * guess costs time, never exactness. */
+/* Guesses how often each block runs (Wu and Larus, 1994), unless the job's guide knows. A bad guess
+ * costs time, never exactness. */
 #ifndef ICC_ASMREWRITE_ANALYSE_FREQUENCIES_H
 #define ICC_ASMREWRITE_ANALYSE_FREQUENCIES_H
 

@@ -1,6 +1,5 @@
 #include "report/profile/reader.h"
 
-#include "report/cpu/cpu.h"
 #include "report/profile/check_unit.h"
 
 #include <inttypes.h>
@@ -62,7 +61,7 @@ static bool parse_header(Profile *profile, Text *rest)
         return too_new(profile, "profile", header->version, ICC_PROFILE_VERSION);
     if (header->version == 0)
         return damaged(profile, "its version is 0");
-    if (header->machine != cpu_machine)
+    if (header->machine != EM_X86_64)
         return fail(profile, "profile of an unsupported CPU (ELF machine %u)", header->machine);
     profile->version = header->version;
     memcpy(profile->family, header->family, sizeof profile->family);

@@ -1,7 +1,5 @@
 #include "report/profile/records.h"
 
-#include "report/cpu/cpu.h"
-
 #include <inttypes.h>
 
 char *name_process(const char *program, uint32_t pid)
@@ -14,7 +12,7 @@ char *name_process(const char *program, uint32_t pid)
 void add_profile_header(Buffer *out, const uint64_t family[2])
 {
     IccProfileHeader header = {
-        .version = ICC_PROFILE_VERSION, .machine = cpu_machine, .family = {family[0], family[1]}};
+        .version = ICC_PROFILE_VERSION, .machine = EM_X86_64, .family = {family[0], family[1]}};
     memcpy(header.magic, ICC_PROFILE_MAGIC, sizeof header.magic);
     buffer_add(out, &header, sizeof header);
 }

@@ -6,6 +6,8 @@
 #include "support/memory.h"
 #include "support/text.h"
 
+#include <elf.h>
+
 typedef VEC(uint32_t) Pids;
 
 /* Who a process is, and whom it forked. */

@@ -21,8 +21,9 @@ const char *cache_key(const Options *options)
 {
     /* Globs see absolute paths, which depend on the working folder. */
     const char *folder = has_globs(options) ? getcwd(NULL, 0) : NULL;
-    return format_string("%s,%s,%s", program_stamp(own_path()), join_words(&options->words),
-                         folder ? folder : "");
+    const char *guide = options->modes.guide;
+    return format_string("%s,%s,%s,%s", program_stamp(own_path()), join_words(&options->words),
+                         folder ? folder : "", guide ? program_stamp(guide) : "");
 }
 
 uint32_t cache_digest(const Options *options)

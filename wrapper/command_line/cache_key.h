@@ -5,7 +5,7 @@
 #include "wrapper/command_line/options.h"
 
 /* A word that changes with all that shapes an object and that the compiler's arguments do not
- * show: this program and its options. */
+ * show: this program, its options and the guide. */
 const char *cache_key(const Options *options);
 
 /* The same, short enough for a file's name. */

@@ -17,6 +17,18 @@ static const char *glob_in(const char *word)
     return equals + 1;
 }
 
+/* The tools that we start may work in another folder. */
+static const char *guide_in(const char *word)
+{
+    const char *equals = strchr(word, '=');
+    if (!equals || !equals[1])
+        errx(2, "--icc-guide needs a profile, as in --icc-guide=base.iccprof");
+    const char *path = realpath(equals + 1, NULL);
+    if (!path)
+        err(2, "cannot use %s as a guide", equals + 1);
+    return path;
+}
+
 void add_option(Options *options, const char *word)
 {
     if (!strcmp(word, "--icc-every-block"))
@@ -25,6 +37,8 @@ void add_option(Options *options, const char *word)
         options->modes.call_graph = true;
     else if (!strcmp(word, "--icc-budget"))
         options->modes.budget = true;
+    else if (IS_ONE_OF(word, "--icc-guide", "--icc-guide=*"))
+        word = format_string("--icc-guide=%s", options->modes.guide = guide_in(word));
     else if (!strcmp(word, "--icc-check"))
         options->check = true;
     else if (!strcmp(word, "--icc-verbose"))

@@ -1,6 +1,5 @@
 #include "report/profile/live/live_reader.h"
 
-#include "report/cpu/cpu.h"
 #include "report/profile/live/check_plan.h"
 
 #include <stdarg.h>
@@ -43,7 +42,7 @@ static bool parse_header(Live *live)
                     start->version, ICC_LIVE_VERSION);
     if (start->version == 0)
         return damaged(live, "its version is 0");
-    if (start->machine != cpu_machine)
+    if (start->machine != EM_X86_64)
         return fail(live, "profile of an unsupported CPU (ELF machine %u)", start->machine);
     if (!live->header.identity.image)
         return damaged(live, "it has no identity");
