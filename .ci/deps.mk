@@ -2,7 +2,7 @@
 # then starts on the goals, even with -j. `make deps` alone installs the packages for every goal.
 
 PACKAGES := gcc libc6-dev binutils libbsd-dev libzydis-dev libelf-dev libdw-dev libiberty-dev \
-	libjansson-dev binutils-dev
+	libjansson-dev liblzma-dev binutils-dev
 PACKAGES_test := bats parallel jq python3 g++ clang clang-19 libclang-rt-dev lld lld-19 mold gdb \
 	valgrind
 PACKAGES_test += strace qemu-user

@@ -1,7 +1,7 @@
 REWRITER_SOURCES := $(wildcard asmrewrite/*.c asmrewrite/*/*.c asmrewrite/*/*/*.c)
 REWRITER := $(call objects,$(filter-out asmrewrite/main.c,$(REWRITER_SOURCES)) \
 	$(wildcard report/profile/*.c report/profile/*/*.c format/*.c))
-REWRITER_LIBS := -lZydis -ldw -lelf -liberty -lbsd
+REWRITER_LIBS := -lZydis -ldw -lelf -liberty -lbsd -llzma
 
 all: $(BUILD)/bin/icc-asm
 $(BUILD)/bin/icc-asm: $(call objects,asmrewrite/main.c) $(REWRITER) $(SUPPORT)

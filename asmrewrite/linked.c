@@ -4,6 +4,8 @@
  * but some add nops, or leave a TLS sequence as it is. */
 #include "asmrewrite/rewrite.h"
 #include "asmrewrite/x86_64/x86_64.h"
+#include "format/locate.h"
+#include "report/profile/plans/unpack.h"
 #include "support/memory.h"
 
 #include <fcntl.h>
@@ -24,12 +26,11 @@ typedef struct {
 typedef struct {
     const Linked *linked;
     const IccPlan *plan;
+    const IccUnit *unit;
     const IccInstruction *instructions;
     const IccRelocation *relocation, *relocations_end;
-    uint32_t section, next_range;
     uint32_t checked_end; /* an instruction */
-    uint32_t instruction; /* the last one that was looked for */
-    uint64_t address;     /* of that one */
+    uint64_t *addresses;  /* of the instructions that start a range; null until one is needed */
 } Walk;
 
 static Text code_at(const Linked *linked, uint64_t address, uint32_t size)
@@ -42,29 +43,34 @@ static Text code_at(const Linked *linked, uint64_t address, uint32_t size)
     return (Text){0};
 }
 
+static void find_addresses(Walk *walk, const IccCodeSection *section)
+{
+    const IccBlock *blocks = icc_table(walk->unit, ICC_BLOCKS);
+    IccRows ranges = icc_plan_rows(walk->plan, ICC_PLAN_RANGES);
+    IccBytes lengths = icc_range_lengths(walk->plan, icc_range_pages(walk->plan, section));
+    uint64_t address = icc_resolve(&section->start) - (uintptr_t)walk->linked->plans.at +
+                       walk->linked->plans_address;
+    for (uint32_t i = 0; i < section->range_count; i++, address += icc_take_uleb(&lengths)) {
+        const uint32_t *range = icc_row(&ranges, section->first_range + i);
+        const uint32_t block = range[ICC_RANGE_BLOCK], distance = range[ICC_RANGE_DISTANCE];
+        if (range[ICC_RANGE_ROLE] <= ICC_ROLE_ORIGINAL_END && block < walk->plan->block_count &&
+            distance < blocks[block].instruction_count)
+            walk->addresses[blocks[block].first_instruction + distance] = address;
+    }
+}
+
 static uint64_t address_of(Walk *walk, uint32_t instruction)
 {
-    const IccPlan *plan = walk->plan;
-    const IccRange *ranges = icc_plan_table(plan, plan->ranges);
-    const uint32_t *offsets = icc_plan_table(plan, plan->range_offsets);
-    const IccCodeSection *sections = icc_plan_table(plan, plan->sections);
-    for (; walk->next_range < plan->ranges.count; walk->next_range++) {
-        const uint32_t first = ranges[walk->next_range].instruction & ~ICC_RANGE_ORIGINAL;
-        if (!(ranges[walk->next_range].instruction & ICC_RANGE_ORIGINAL))
-            continue;
-        if (first > instruction)
-            break;
-        while (walk->next_range - sections[walk->section].first_range >=
-               sections[walk->section].range_count)
-            walk->section++;
-        walk->instruction = first;
-        walk->address = icc_resolve(&sections[walk->section].start) -
-                        (uintptr_t)walk->linked->plans.at + walk->linked->plans_address +
-                        offsets[walk->next_range];
+    if (!walk->addresses) {
+        walk->addresses = NEW(uint64_t, icc_table_size(walk->unit, ICC_INSTRUCTIONS));
+        for (uint32_t i = 0; i < walk->plan->section_count; i++)
+            find_addresses(walk, &walk->plan->sections[i]);
     }
-    while (walk->instruction < instruction)
-        walk->address += walk->instructions[walk->instruction++].length;
-    return walk->address;
+    uint64_t distance = 0;
+    uint32_t known = instruction;
+    while (known && !walk->addresses[known])
+        distance += walk->instructions[--known].length;
+    return walk->addresses[instruction] = walk->addresses[known] + distance;
 }
 
 /* Whether `code` runs as `expected` instructions, as far as the decoder can tell. */
@@ -114,37 +120,45 @@ static bool is_block_as_expected(Walk *walk, const IccBlock *block)
     return true;
 }
 
+static bool has_changeable_code(const Linked *linked, const IccPlan *plan)
+{
+    IccRows rows = icc_plan_rows(plan, ICC_PLAN_RELOCATIONS);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        IccRelocation relocation;
+        memcpy(&relocation, icc_row(&rows, i), sizeof relocation);
+        if (linked->target->relocation_kind(relocation.type) != RELOCATION_RELATIVE)
+            return true;
+    }
+    return false;
+}
+
 static const char *changed_in_plan(const Linked *linked, const IccPlan *plan)
 {
-    const IccUnit *unit = icc_plan_unit(plan);
+    Unpacked unpacked;
+    if (!has_changeable_code(linked, plan) || unpack_plan(plan, false, &unpacked))
+        return NULL;
+    const IccUnit *unit = unpacked.unit;
     const IccRelocation *relocations = icc_table(unit, ICC_RELOCATIONS);
-    const IccFunction *functions = icc_table(unit, ICC_FUNCTIONS);
     const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
-    Walk walk = {linked, plan, icc_table(unit, ICC_INSTRUCTIONS), relocations,
-                 .relocations_end = relocations + icc_table_size(unit, ICC_RELOCATIONS)};
-    for (uint32_t f = 0; f < icc_table_size(unit, ICC_FUNCTIONS); f++)
-        for (uint32_t b = 0; b < functions[f].block_count; b++)
-            if (!is_block_as_expected(&walk, &blocks[functions[f].first_block + b]))
-                return icc_string(unit, functions[f].label);
-    return NULL;
+    Walk walk = {
+        linked,      plan,
+        unit,        icc_table(unit, ICC_INSTRUCTIONS),
+        relocations, .relocations_end = relocations + icc_table_size(unit, ICC_RELOCATIONS)};
+    uint32_t block = 0;
+    while (block < plan->block_count && is_block_as_expected(&walk, &blocks[block]))
+        block++;
+    free(walk.addresses);
+    unpacked_free(&unpacked);
+    return block < plan->block_count ? icc_function_of_block(plan, block).label : NULL;
 }
 
 static const char *changed_in_file(const Linked *linked)
 {
-    for (Text rest = linked->plans; rest.length >= sizeof(IccPlan);) {
-        const IccPlan *plan = (const IccPlan *)rest.at;
-        if (!plan->magic) {
-            rest = text_skip(rest, sizeof(uint64_t));
-            continue;
-        }
-        if (plan->magic != ICC_PLAN_MAGIC || plan->size < sizeof *plan || plan->size > rest.length)
-            return NULL;
-        const char *name = plan->version <= ICC_PLAN_VERSION ? changed_in_plan(linked, plan) : NULL;
-        if (name)
-            return name;
-        rest = text_skip(rest, plan->size);
-    }
-    return NULL;
+    const char *name = NULL, *fault = NULL;
+    Text rest = linked->plans;
+    for (const IccPlan *plan; !name && (plan = take_plan(&rest, &fault));)
+        name = plan->version == ICC_PLAN_VERSION ? changed_in_plan(linked, plan) : NULL;
+    return name;
 }
 
 static bool is_in_file(const Linked *linked, uint64_t offset, uint64_t size)

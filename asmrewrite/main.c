@@ -101,7 +101,7 @@ int main(int argc, char **argv)
         result = mark_uncounted(&job, result.failure);
     write_all(STDERR_FILENO, buffer_text(&result.warnings));
     FILE *file = strcmp(output, "-") ? fopen(output, "w") : stdout;
-    if (!file || !write_rewritten(&result, file))
+    if (!file || !write_rewritten(&result, false, file))
         err(EXIT_FAILURE, "cannot write %s", output);
     return EXIT_SUCCESS;
 }

@@ -102,14 +102,14 @@ Rewritten rewrite_assembly(const RewriteJob *job)
     return result;
 }
 
-bool write_rewritten(const Rewritten *rewritten, FILE *file)
+bool write_rewritten(const Rewritten *rewritten, bool numbers_sections, FILE *file)
 {
     Buffer out = {.drain = file};
     buffer_reserve(&out, CHUNK_SIZE);
     buffer_add_text(&out, buffer_text(&rewritten->assembly));
     if (rewritten->instrumented) {
         emit_code(&rewritten->instrumented->program, &rewritten->instrumented->edits, &out);
-        emit_plans(rewritten->instrumented, &out);
+        emit_plans(rewritten->instrumented, numbers_sections, &out);
     }
     buffer_drain(&out);
     free(out.at);

@@ -24,8 +24,12 @@ typedef struct {
 
 Rewritten rewrite_assembly(const RewriteJob *job);
 
-/* Writes the result of a rewrite that did not fail, and closes `file`. False sets errno. */
-bool write_rewritten(const Rewritten *rewritten, FILE *file);
+/* Writes the result of a rewrite that did not fail, and closes `file`. False sets errno.
+ *
+ * GNU as takes quadratic time over sections of one name. With `numbers_sections`, ours each have
+ * their own, and the object must go through unnumber_sections(). */
+bool write_rewritten(const Rewritten *rewritten, bool numbers_sections, FILE *file);
+void unnumber_sections(const Buffer *object);
 
 /* The source as it is, with a note that makes every result of the program inexact. */
 Rewritten mark_uncounted(const RewriteJob *job, const char *reason);

@@ -16,7 +16,7 @@
 #include "format/profile.h"
 
 #define ICC_LIVE_MAGIC "\177ICCLIVE"
-#define ICC_LIVE_VERSION 1 /* covers ICC_PLAN_VERSION 2 */
+#define ICC_LIVE_VERSION 2 /* covers ICC_PLAN_VERSION 3 */
 #define ICC_LIVE_SUFFIX ".live"
 
 enum {
@@ -62,6 +62,7 @@ typedef struct {
 
 typedef struct {
     IccLiveArea plans; /* its ICC_PLAN_SECTION */
+    uint64_t digest;   /* icc_digest() of that */
     int64_t counters;  /* the address of its ICC_COUNTER_SECTION, less that of the plans */
     uint32_t counter_bytes;
     uint32_t flags; /* as in IccModuleRecord */
@@ -75,7 +76,7 @@ typedef struct {
     uint32_t pages[2];
 } IccLiveCounters;
 
-/* As IccStop in solve.h. While `count` is 0, the other fields mean nothing. */
+/* As IccStopRecord. While `count` is 0, the other fields mean nothing. */
 typedef struct {
     uint32_t thread, module;
     int64_t address; /* less that of the module's plans */

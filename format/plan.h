@@ -1,100 +1,24 @@
-/* What instrumented code and the runtime agree on. A plan says how one unit is counted: where its
- * counters are, how the other arcs follow from them, and what each address of the instrumented
- * code stands for. Plans stay in the program; only units and solved counts reach the profile. */
+/* A plan holds one unit (unit.h), packed, and says how it is counted: where its counters are, how
+ * the other arcs follow from them, and what each address of the instrumented code stands for. The
+ * runtime reads what it needs of it in place.
+ *
+ *     IccPlan  IccCodeSection...  tables  IccRangePage...  lengths of ranges
+ *
+ * The tables lie end to end, in the order of IccPlanTable, each after its size in ULEB128. Most are
+ * rows as in rows.h. Only the assembler knows the addresses, so it works out all that follows them.
+ */
 #ifndef ICC_FORMAT_PLAN_H
 #define ICC_FORMAT_PLAN_H
 
+#include "format/counting.h"
+#include "format/rows.h"
 #include "format/unit.h"
 
 #define ICC_PLAN_MAGIC 0x4e4c5049U /* "IPLN" */
-#define ICC_PLAN_VERSION 2
+#define ICC_PLAN_VERSION 3
 
 /* Read-only plans, end to end, each aligned to 8. Zero words may lie between them. */
 #define ICC_PLAN_SECTION ".icc.plans"
-
-/* 64-bit counters, in a writable section with no contents. Code reaches them as
- * %gs:counter(%rip). A process starts with a %gs base of 0, which selects the section itself; any
- * other thread's base is the distance to that thread's own copy.
- * mold orders sections by name, and this one must come before a .bss of any size. */
-#define ICC_COUNTER_SECTION ".arcs.icc"
-
-/* The symbols below are hidden: the runtime defines them once in each executable and library. */
-
-/* Every plan refers to this, so a link without the runtime fails and names the cure. */
-#define ICC_SYMBOL_LINK_GUARD "link_with_icc_wrap_to_use_instrumented_objects"
-
-/* Code that may be entered by a thread the runtime has not met has an entry check:
- *     cmpb $0, link_with_icc_wrap_gate(%rip); je 1f; call __icc_enter; 1:
- * Where flags are live, the call is made without the test. __icc_enter keeps every register and
- * flag, and is called below the red zone, with any stack alignment. It guards global and
- * address-taken functions of -fPIC and hand-written code, ifunc resolvers, and _start.
- * The byte's symbol names the cure too: bfd stops at it, before any plan, when it links a library.
- */
-#define ICC_SYMBOL_CHECKS_ENTRIES "link_with_icc_wrap_gate"
-#define ICC_SYMBOL_ENTER "__icc_enter"
-
-/* Before each `syscall`:    lea 1f(%rip), %r11; jmp __icc_syscall; 1: syscall
- * The hook may change %rcx and %r11 alone, and goes on at %r11 (or 2 further, with a result in
- * %rax). No counter lies between the jump and the system call. */
-#define ICC_SYMBOL_SYSCALL "__icc_syscall"
-
-/* Called before each `int $0x80`, as __icc_enter is. */
-#define ICC_SYMBOL_LEGACY_SYSCALL "__icc_legacy_syscall"
-
-/* With --icc-callgraph or --icc-budget, each counter also adds a constant to its module's running
- * total. The constants are such that the total is exact whenever the thread is outside the module's
- * units. The total is kept in several words among the counters, its partial sums. Additions take
- * them in turn, so that one need not wait for the last.
- *
- * An executable's code is shorter than its units say (see ICC_INSTRUCTION_SHARED_ONLY), and the
- * difference is taken off ICC_SYMBOL_EXECUTABLE_TOTAL. That is the first partial sum in an
- * executable, and an idle word in a library. */
-#define ICC_SYMBOL_TOTAL "__icc_total"
-#define ICC_SYMBOL_EXECUTABLE_TOTAL "__icc_executable_total"
-
-enum {
-    ICC_PARTIAL_SUMS = 8,
-    ICC_CALL_GRAPH_SUMS = 3 /* each hook has to add them up */
-};
-
-/* The hooks of those modes keep every register, but not the flags. A far one is called with the
- * stack pointer lowered by ICC_FAR_BYTES, past the red zone and a place for the flags.
- *
- * The first four come at each function's start and before each return. __icc_return is reached by a
- * jump, and returns in the function's stead. After each call, and at each landing pad, __icc_resume
- * is called if __icc_frame is below the stack pointer. __icc_spend is called if a partial sum,
- * which the runtime biases, is not negative after it has grown. */
-#define ICC_SYMBOL_ARRIVE "__icc_arrive"
-#define ICC_SYMBOL_ARRIVE_FAR "__icc_arrive_far"
-#define ICC_SYMBOL_RETURN "__icc_return"
-#define ICC_SYMBOL_RETURN_FAR "__icc_return_far"
-#define ICC_SYMBOL_RESUME_FAR "__icc_resume"
-#define ICC_SYMBOL_SPEND_FAR "__icc_spend"
-#define ICC_SYMBOL_FRAME "__icc_frame"
-
-enum {
-    ICC_FAR_BYTES = 136
-};
-
-/* Before a tail jump, this word is given the target: its address, icc_jump_to() of its name, or
- * ICC_JUMP_TO_COUNTED. Nothing else tells a tail call from the next call that a library makes of a
- * callback, after one that ended in a jump to other uncounted code. */
-#define ICC_SYMBOL_JUMP "__icc_jump"
-#define ICC_JUMP_TO_COUNTED (-1)
-
-static inline int32_t icc_jump_to(const char *name)
-{
-    uint32_t hash = 0;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 0x01000193U;
-    return ICC_JUMP_TO_COUNTED - 1 - (int32_t)(hash >> 2);
-}
-
-/* No more of the plain code's instructions run between two checks of a budget. */
-enum {
-    ICC_LONGEST_UNCHECKED = 2000,
-    ICC_LARGEST_INSTALMENT = 1000, /* of those, what a loop may owe: see IccInduction */
-};
 
 /* The distance from this field to its target. */
 typedef int32_t IccRelative;
@@ -104,107 +28,194 @@ static inline uintptr_t icc_resolve(const IccRelative *field)
     return (uintptr_t)field + (uintptr_t)(intptr_t)*field;
 }
 
-/* One code section, as instrumented, and its part of the plan's ranges. */
+/* One code section, as instrumented. Its ranges cover it, end to end. */
 typedef struct {
     IccRelative start;
     uint32_t size;
     uint32_t first_range, range_count;
+    uint32_t pages; /* offset in the plan of an IccRangePage for each ICC_PAGE_ROWS ranges */
 } IccCodeSection;
 
-/* A range of addresses in a code section, which lasts until the next range starts. It says where in
- * the plain code a thread is that stops there: at `node` of the flow graph, about to run
- * `instruction`. That thread has entered the node and not left it, so the solver must allow for
- * one more way in than out.
- *
- * If `node` starts a block, the block's count leaves that thread out, so its instructions before
- * `instruction` ran once more. If `node` ends a block, those from `instruction` on ran once less.
- * A thread that resumes in a range does the opposite. */
 typedef struct {
-    uint32_t node;
-    /* With ICC_RANGE_ORIGINAL, the range holds the original instructions from this one on, and an
-     * address tells how many of them are done. Without, it is added code or padding. */
-    uint32_t instruction;
-} IccRange;
-
-#define ICC_RANGE_ORIGINAL 0x80000000U
-
-/* An induction variable: a register that grows by `step` each time that one block of a small loop
- * runs, and so stands in for that block's increment. Each way into the loop stores the register in
- * the word `entry`, and each way out adds to the counter how far it has come since. So the counter
- * holds `step` times the count, and lacks only the trips of a loop that is still running. A thread
- * that stops in a range of the loop adds those as if it had left, and one that resumes there takes
- * them back.
- *
- * With a `weight`, the loop does not add to the running total on each trip either. The way in sets
- * ICC_SYMBOL_MARK to the register plus `lead`, and the way out adds icc_owed_by(). Under a budget,
- * a loop that passes its mark adds an instalment, and moves the mark on by `lead`. */
-typedef struct {
-    uint32_t counter, entry; /* the words for `entry` follow the plan's counters */
-    int32_t step;
-    uint16_t general_register;         /* as instructions encode it */
-    uint16_t holds_distance;           /* 1 where `entry` has been subtracted from the register */
-    uint32_t first_range, range_count; /* a loop has one IccInduction for each run of ranges */
-    int32_t weight;                    /* of one trip; if not 0, `step` is a power of two, signed */
-    int32_t lead;
-} IccInduction;
-
-#define ICC_SYMBOL_MARK "__icc_mark"
-
-static inline int64_t icc_owed_by(const IccInduction *induction, uint64_t value, uint64_t mark)
-{
-    const int64_t distance = (int64_t)(value + (uint64_t)induction->lead - mark);
-    const uint64_t trips = (uint64_t)(distance >> __builtin_ctz((unsigned)induction->step));
-    return (int64_t)(trips *
-                     (uint64_t)(induction->step < 0 ? -induction->weight : induction->weight));
-}
-
-/* The instructions that have run but are not yet in the running total, at the start of a range. */
-typedef struct {
-    int32_t instructions;
-    uint16_t more_in_executable; /* taken off ICC_SYMBOL_EXECUTABLE_TOTAL ahead of time */
-    uint8_t has_returned;        /* 1 between a return's far hook and the return itself */
-    uint8_t owes_trips; /* 1 if icc_owed_by() the range's induction variable is pending too */
-} IccPending;
-
-/* A derived arc is (arc << 1 | end): end is 1 if every other arc at its `to` node is known by
- * then, and 0 if that holds at its `from` node. Flow in equals flow out there. */
-#define ICC_DERIVED(arc, at_to) ((uint32_t)(arc) << 1 | (uint32_t)(at_to))
+    uint32_t start;   /* of its first range, in the section */
+    uint32_t lengths; /* offset in the plan of a ULEB128 for each range */
+} IccRangePage;
 
 enum {
     ICC_PLAN_ENTRY_CHECKS = 1,
     ICC_PLAN_TOTAL = 2,
     ICC_PLAN_CALL_GRAPH = 4,
     ICC_PLAN_BUDGET = 8,
+    ICC_PLAN_UNCOUNTED = 16, /* some function of it is */
 };
 
-/* Each IccTable's offset is from the start of the plan. */
 typedef struct {
     uint32_t magic;
     uint32_t version;
-    uint32_t size; /* of the plan with its tables and unit; a multiple of 8 */
+    uint32_t size; /* with all that follows; a multiple of 8 */
     uint32_t flags;
-    uint32_t unit; /* offset of the IccUnit; a multiple of 8 */
-    uint32_t reserved;
-    IccTable counted;       /* uint32_t: the arc of each counter */
-    IccTable derived;       /* uint32_t: ICC_DERIVED for every other arc, in solving order */
-    IccTable ranges;        /* IccRange, by code section and then by address */
-    IccTable range_offsets; /* uint32_t: where each range starts in its section; of equal ones, the
-                              last holds. A section's first is 0. */
-    IccTable sections;      /* IccCodeSection */
-    IccTable inductions;    /* IccInduction, by counter */
-    IccTable pending;       /* IccPending: for each range, with ICC_PLAN_TOTAL */
+    uint32_t counter_count, node_count, block_count, function_count, section_count;
     IccRelative counters;
     IccRelative link_guard;
+    IccCodeSection sections[];
 } IccPlan;
 
-static inline const void *icc_plan_table(const IccPlan *plan, IccTable table)
+typedef enum {
+    ICC_PLAN_STRINGS, /* bytes: the start of the unit's strings, with all that the runtime reads */
+    ICC_PLAN_COUNTED, /* for each counter, its arc */
+    ICC_PLAN_TREE,    /* for each node, the arc to its parent in a spanning forest of the rest */
+    ICC_PLAN_RANGES,  /* by code section, and then by address */
+    ICC_PLAN_BLOCKS,  /* and one more row, for the end */
+    ICC_PLAN_INSTRUCTIONS,
+    ICC_PLAN_FUNCTIONS,
+    ICC_PLAN_CALLS,      /* by arc */
+    ICC_PLAN_INDUCTIONS, /* IccInduction, by counter */
+    /* These have the fields of the unit's own tables, in the same order. */
+    ICC_PLAN_EXPORTS,
+    ICC_PLAN_SOURCE_LINES,
+    ICC_PLAN_ASM_LINES,
+    ICC_PLAN_INLINES,
+    ICC_PLAN_RELOCATIONS,
+
+    ICC_PLAN_FACTS, /* one row */
+    /* Bytes: the unit's other strings, then its code. As raw LZMA2 if that is shorter. */
+    ICC_PLAN_BULK,
+} IccPlanTable;
+
+#define ICC_UNIT_TABLE(plan_table) ((IccTableId)((plan_table)-ICC_PLAN_EXPORTS + ICC_EXPORTS))
+
+/* An arc, as seen from one of its nodes. A plan numbers its arcs by counter, and then by node. */
+enum {
+    ICC_ARC_WAY,
+    /* A block's instructions. For an edge, icc_fold_sign() of the other node less this one, or 0 if
+     * the other is ICC_OUTSIDE. */
+    ICC_ARC_SPAN,
+    ICC_ARC_SHARED_ONLY, /* how many of a block's instructions have that flag */
+    ICC_ARC_NODE,        /* these two are for counters alone */
+    ICC_ARC_STEP,        /* as in IccInduction, or 0 */
+};
+
+/* An edge's way is the sum of ICC_WAY_EDGE, its kind times ICC_WAY_KIND, and the two others. */
+enum {
+    ICC_WAY_BLOCK = 0,
+    ICC_WAY_EDGE = 1,
+    ICC_WAY_INWARD = 1, /* it leads to this node */
+    ICC_WAY_KIND = 2,
+    ICC_WAY_ENTERS_FUNCTION = ICC_WAY_KIND * (ICC_EDGE_ARRIVE + 1),
+    ICC_WAY_NONE = ICC_WAY_EDGE + 2 * ICC_WAY_ENTERS_FUNCTION, /* the node is a root */
+};
+
+/* A range of addresses in a code section. It says where in the plain code a thread is that stops
+ * there: see IccPlace in locate.h. */
+enum {
+    ICC_RANGE_ROLE,
+    ICC_RANGE_BLOCK,
+    /* From the block's first instruction to the range's; with ICC_ROLE_END, back from its end. */
+    ICC_RANGE_DISTANCE,
+    ICC_RANGE_LOOP, /* 0, or 2 * (1 + its row of ICC_PLAN_INDUCTIONS) + IccPlace.holds_distance */
+    ICC_RANGE_PENDING, /* this and the rest are the fields of IccPending */
+    ICC_RANGE_OWES_TRIPS,
+    ICC_RANGE_HAS_RETURNED,
+    ICC_RANGE_MORE_IN_EXECUTABLE,
+};
+
+/* The range's node, and whether it holds original instructions or added ones. */
+enum {
+    ICC_ROLE_ORIGINAL_START,
+    ICC_ROLE_ORIGINAL_END,
+    ICC_ROLE_START,
+    ICC_ROLE_END,
+    ICC_ROLE_OUTSIDE, /* the junctions follow, in their order */
+};
+
+enum {
+    ICC_BLOCK_FIRST_INSTRUCTION,
+    ICC_BLOCK_GAP, /* bytes of ICC_CODE since the last block's end */
+};
+
+enum {
+    ICC_INSTRUCTION_LENGTH,
+    ICC_INSTRUCTION_FLAGS,
+};
+
+enum {
+    ICC_FUNCTION_BLOCK_END, /* the rest are as in IccFunction */
+    ICC_FUNCTION_LABEL,
+    ICC_FUNCTION_NAME,
+    ICC_FUNCTION_CODE_OFFSET,
+    ICC_FUNCTION_CODE_SIZE,
+    ICC_FUNCTION_FLAGS,
+    ICC_FUNCTION_UNCOUNTED,
+};
+
+enum {
+    ICC_CALL_ARC, /* it leaves the block that the call ends */
+    ICC_CALL_NAME,
+    ICC_CALL_LABEL, /* less the name */
+};
+
+enum {
+    ICC_FACT_SOURCE, /* these two are as in IccUnit */
+    ICC_FACT_DIRECTORY,
+    ICC_FACT_BULK_STRINGS, /* these two are the sizes of its parts */
+    ICC_FACT_BULK_CODE,
+    ICC_FACT_MOST_PENDING, /* in any range, either way */
+};
+
+IccBytes icc_plan_bytes(const IccPlan *plan, IccPlanTable table);
+
+static inline IccRows icc_plan_rows(const IccPlan *plan, IccPlanTable table)
 {
-    return (const char *)plan + table.offset;
+    return icc_open_rows(icc_plan_bytes(plan, table));
 }
 
-static inline const IccUnit *icc_plan_unit(const IccPlan *plan)
+/* For labels, exports, callees and the reasons why functions are uncounted. */
+static inline const char *icc_plan_string(const IccPlan *plan, uint32_t string)
 {
-    return (const IccUnit *)((const char *)plan + plan->unit);
+    return (const char *)icc_plan_bytes(plan, ICC_PLAN_STRINGS).at + string;
 }
+
+static inline bool icc_is_block_node(const IccPlan *plan, uint32_t node)
+{
+    return node - 1 < 2 * plan->block_count;
+}
+
+typedef struct {
+    uint32_t number; /* in the plan */
+    IccEdge ends;
+    bool is_block;
+    uint32_t instructions, shared_only; /* of a block */
+} IccArc;
+
+/* `row` has the first three columns, and a way other than ICC_WAY_NONE. */
+static inline IccArc icc_arc_at(uint32_t number, uint32_t node, const uint32_t *row)
+{
+    const uint32_t span = row[ICC_ARC_SPAN], way = row[ICC_ARC_WAY] - ICC_WAY_EDGE;
+    if (row[ICC_ARC_WAY] == ICC_WAY_BLOCK) {
+        const IccEdge ends = {(node - 1) | 1, ((node - 1) | 1) + 1, ICC_EDGE_FALL, 0};
+        return (IccArc){number, ends, true, span, row[ICC_ARC_SHARED_ONLY]};
+    }
+    const uint32_t other = span ? node + icc_unfold_sign(span) : ICC_OUTSIDE;
+    const bool is_inward = way & ICC_WAY_INWARD;
+    return (IccArc){number, .ends = {is_inward ? other : node, is_inward ? node : other,
+                                     (uint16_t)(way % ICC_WAY_ENTERS_FUNCTION / ICC_WAY_KIND),
+                                     way >= ICC_WAY_ENTERS_FUNCTION}};
+}
+
+typedef struct {
+    uint32_t first, end;
+} IccSpan;
+
+IccSpan icc_instructions_of_block(const IccPlan *plan, uint32_t block);
+
+typedef struct {
+    uint32_t number;
+    const char *label;
+} IccOwner;
+
+IccOwner icc_function_of_block(const IccPlan *plan, uint32_t block);
+
+/* Of a module's plan section. Any change within one 8-byte word changes it. */
+uint64_t icc_digest(const void *plans, size_t size);
 
 #endif

@@ -1,21 +1,21 @@
 /* The profile of one process image: a header, then records. Little-endian throughout.
  *
- *     header  PROCESS IDENTITY CHILD...  (MODULE UNIT...)...  thread...  INEXACT...  END
- *     thread: THREAD  COUNTS...  REGION...  INCLUSIVE...  PAIR...
+ *     header  PROCESS IDENTITY CHILD...  (MODULE PLANS)...  thread...  INEXACT...  END
+ *     thread: THREAD  COUNTERS...  REGION...  INCLUSIVE...  PAIR...
  *
- * A merged profile repeats all between the header and END, with NEXT_PROCESS for PROCESS, and
- * without the units that it already holds.
+ * A merged profile repeats all between the header and END, with NEXT_PROCESS for PROCESS. It is
+ * solved: for PLANS it has UNITS, with those that it does not yet hold, and for COUNTERS, COUNTS.
  *
- * Counts are solved: a reader needs no knowledge of where the counters were. A reader skips
- * records it does not know, unless the version is newer than its own. Version 1 lacks IDENTITY,
- * CHILD and the last two endings. */
+ * A reader skips records it does not know, unless the version is newer than its own. Versions 1
+ * and 2 are solved too, with a UNIT record for each unit. Version 1 lacks IDENTITY, CHILD and the
+ * last two endings. */
 #ifndef ICC_FORMAT_PROFILE_H
 #define ICC_FORMAT_PROFILE_H
 
 #include "format/unit.h"
 
 #define ICC_PROFILE_MAGIC "\177ICCPROF"
-#define ICC_PROFILE_VERSION 2
+#define ICC_PROFILE_VERSION 3
 #define ICC_PROFILE_SUFFIX ".iccprof" /* of the files that the runtime names itself */
 
 typedef struct {
@@ -39,10 +39,13 @@ typedef enum {
     ICC_RECORD_PAIR,         /* IccPairRecord, of the last thread */
     ICC_RECORD_IDENTITY,     /* IccIdentityRecord, of the last process */
     ICC_RECORD_CHILD,        /* IccChildRecord, of the last process */
+    ICC_RECORD_PLANS,        /* IccPlansRecord, of the last module; each plan is a unit */
+    ICC_RECORD_COUNTERS,     /* IccCountersRecord, of the last thread */
 
     /* Only icc-report writes these. */
     ICC_RECORD_ABSENTEE = 64,   /* IccAbsenteeRecord */
     ICC_RECORD_LOST_CALL_GRAPH, /* empty: the last process had one, but its live file was read */
+    ICC_RECORD_UNITS,           /* IccUnitsRecord, of the last module */
 } IccRecordKind;
 
 /* `size` bytes follow, a multiple of 8. Strings are terminated, and padded with zeros. */
@@ -98,11 +101,37 @@ typedef struct {
     char path[];
 } IccModuleRecord;
 
+/* The module's ICC_PLAN_SECTION follows. In a folder it may be left out, if another profile there
+ * holds it. That one has a second name: ICC_SHARED_PLANS_PREFIX, and the digest in decimal. */
+typedef struct {
+    uint64_t digest; /* icc_digest() of the section */
+} IccPlansRecord;
+
+#define ICC_SHARED_PLANS_PREFIX ".icc-code-"
+
+/* An xz stream follows, with a checksum. It holds IccUnits, end to end. */
+typedef struct {
+    uint32_t size, stream_size;
+} IccUnitsRecord;
+
 typedef struct {
     uint32_t tid;          /* 0 if `thread_count` is not 1 */
     uint32_t thread_count; /* more than 1 where threads were folded together */
     char name[16];
 } IccThreadRecord;
+
+/* How many more times a signal has taken a thread away from a place than brought it there. */
+typedef struct {
+    uint32_t node, instruction; /* as in IccPlace */
+    int64_t count;
+} IccStopRecord;
+
+/* What solve.h needs for one plan. IccStopRecord[stop_count] follow, then two ULEB128 for each
+ * counter that is not 0: how many were left out before it, and its value. */
+typedef struct {
+    uint32_t unit, stop_count;
+    int64_t most_trips;
+} IccCountersRecord;
 
 /* The flow on one arc. Arcs with none are left out. */
 typedef struct {

@@ -2,163 +2,215 @@
 
 #include <string.h>
 
-/* The index of the last of `count` ascending keys, `spacing` bytes apart, that is at most `limit`.
- */
-static uint32_t last_at_most(const uint32_t *keys, size_t spacing, uint32_t count, uint32_t limit)
+typedef struct {
+    /* The flow in less the flow out, of the node and the subtrees that it has taken in. Damaged
+     * counters may wrap around. */
+    uint64_t surplus;
+    uint32_t next; /* in Forest.first's list; 0 if it is not there */
+    uint32_t arc[ICC_ARC_SHARED_ONLY + 1];
+} Node;
+
+#define END_OF_LIST UINT32_MAX
+
+/* Nodes are unpacked a page at a time, when first touched. */
+typedef struct {
+    const IccPlan *plan;
+    IccRows rows;
+    Node *nodes;
+    bool *is_unpacked;
+    uint32_t first; /* of the touched nodes and their ancestors, each before its parent */
+} Forest;
+
+static size_t pages_for(uint32_t node_count)
 {
-    uint32_t low = 0;
-    for (uint32_t high = count; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (keys[middle * (spacing / sizeof *keys)] <= limit)
-            low = middle;
-        else
-            high = middle;
+    return node_count / ICC_PAGE_ROWS + 1;
+}
+
+size_t icc_workspace_size(uint32_t node_count)
+{
+    return pages_for(node_count) * (ICC_PAGE_ROWS * sizeof(Node) + sizeof(bool));
+}
+
+static Forest open_forest(const IccPlan *plan, void *workspace)
+{
+    const size_t pages = pages_for(plan->node_count);
+    bool *is_unpacked = (bool *)((Node *)workspace + pages * ICC_PAGE_ROWS);
+    memset(is_unpacked, false, pages);
+    return (Forest){plan, icc_plan_rows(plan, ICC_PLAN_TREE), workspace, is_unpacked, END_OF_LIST};
+}
+
+static void unpack_page(Forest *forest, uint32_t page)
+{
+    for (uint32_t i = page * ICC_PAGE_ROWS; i < (page + 1) * ICC_PAGE_ROWS; i++) {
+        const uint32_t *row = icc_row(&forest->rows, i);
+        forest->nodes[i] =
+            (Node){.arc = {row[ICC_ARC_WAY], row[ICC_ARC_SPAN], row[ICC_ARC_SHARED_ONLY]}};
     }
-    return low;
+    forest->is_unpacked[page] = true;
 }
 
-uint32_t icc_block_of_instruction(const IccUnit *unit, uint32_t instruction)
+static inline Node *node_at(Forest *forest, uint32_t index)
 {
-    const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
-    return last_at_most(&blocks->first_instruction, sizeof *blocks,
-                        icc_table_size(unit, ICC_BLOCKS), instruction);
+    if (!forest->is_unpacked[index / ICC_PAGE_ROWS])
+        unpack_page(forest, index / ICC_PAGE_ROWS);
+    return &forest->nodes[index];
 }
 
-uint32_t icc_function_of_block(const IccUnit *unit, uint32_t block)
+static bool is_root(const Node *node)
 {
-    const IccFunction *functions = icc_table(unit, ICC_FUNCTIONS);
-    uint32_t function = last_at_most(&functions->first_block, sizeof *functions,
-                                     icc_table_size(unit, ICC_FUNCTIONS), block);
-    while (function > 0 && functions[function].block_count == 0)
-        function--;
-    return function;
+    return node->arc[ICC_ARC_WAY] == ICC_WAY_NONE;
 }
 
-static IccPlace locate_in_section(const IccPlan *plan, const IccCodeSection *section,
-                                  uint32_t offset, bool in_executable)
+static inline IccArc arc_above(const Forest *forest, uint32_t index)
 {
-    const uint32_t *starts =
-        (const uint32_t *)icc_plan_table(plan, plan->range_offsets) + section->first_range;
-    const uint32_t index = last_at_most(starts, sizeof *starts, section->range_count, offset);
-    const IccRange *range =
-        (const IccRange *)icc_plan_table(plan, plan->ranges) + section->first_range + index;
-    IccPlace place = {plan, range->node, range->instruction & ~ICC_RANGE_ORIGINAL,
-                      section->first_range + index, (range->instruction & ICC_RANGE_ORIGINAL) != 0};
-    if (!place.is_original)
-        return place;
-    const IccUnit *unit = icc_plan_unit(plan);
-    const IccInstruction *instructions = icc_table(unit, ICC_INSTRUCTIONS);
-    const uint32_t count = icc_table_size(unit, ICC_INSTRUCTIONS);
-    for (int64_t next = starts[index]; place.instruction < count; place.instruction++) {
-        next += instructions[place.instruction].length;
-        const bool may_shift = in_executable && place.instruction + 1 < count;
-        if (offset <
-            next + (may_shift ? icc_shift_in_executable(instructions[place.instruction + 1]) : 0))
-            break;
+    return icc_arc_at(forest->plan->counter_count + index, index, forest->nodes[index].arc);
+}
+
+static inline uint32_t parent_of(const Forest *forest, uint32_t index)
+{
+    const IccEdge ends = arc_above(forest, index).ends;
+    return ends.from ^ ends.to ^ index;
+}
+
+/* Puts the node, and its ancestors that are not yet listed, at the front of the list. */
+static Node *touch(Forest *forest, uint32_t index)
+{
+    const uint32_t earlier = forest->first;
+    uint32_t *link = &forest->first, at = index;
+    for (Node *node; !(node = node_at(forest, at))->next && !is_root(node);
+         at = parent_of(forest, at)) {
+        *link = at;
+        link = &node->next;
+        *link = earlier;
     }
-    return place;
+    return &forest->nodes[index];
 }
 
-IccPlace icc_locate(const IccPlan *plan, uintptr_t address, bool in_executable)
+static void add_stop(Forest *forest, IccStopRecord stop, const IccVisitor *visitor)
 {
-    const IccCodeSection *sections = icc_plan_table(plan, plan->sections);
-    for (uint32_t i = 0; i < plan->sections.count; i++) {
-        const uintptr_t offset = address - icc_resolve(&sections[i].start);
-        if (offset < sections[i].size && sections[i].range_count)
-            return locate_in_section(plan, &sections[i], (uint32_t)offset, in_executable);
-    }
-    return (IccPlace){0};
-}
-
-/* Damaged counters may wrap around. */
-static void add_surplus(IccSolution *solution, uint32_t node, uint64_t flow)
-{
-    solution->surplus[node] = (int64_t)((uint64_t)solution->surplus[node] + flow);
-}
-
-static void apply_stop(const IccUnit *unit, const IccStop *stop, IccSolution *solution)
-{
-    const uint32_t node = stop->place.node;
-    const int64_t count = stop->count;
-    add_surplus(solution, node, -(uint64_t)count);
-    add_surplus(solution, ICC_OUTSIDE, (uint64_t)count);
-    if (node == ICC_OUTSIDE || node > 2 * icc_table_size(unit, ICC_BLOCKS))
+    const IccPlan *plan = forest->plan;
+    touch(forest, stop.node)->surplus -= (uint64_t)stop.count;
+    if (!icc_is_block_node(plan, stop.node) || !stop.count)
         return;
-    const uint32_t index = (node - 1) / 2;
-    const IccBlock *block = (const IccBlock *)icc_table(unit, ICC_BLOCKS) + index;
-    const uint32_t first = block->first_instruction, end = first + block->instruction_count;
-    uint32_t next = stop->place.instruction;
-    next = next < first ? first : next > end ? end : next;
-    const IccCorrection correction = node == ICC_BLOCK_START(index)
-                                         ? (IccCorrection){first, next - first, count}
-                                         : (IccCorrection){next, end - next, -count};
-    if (correction.instruction_count && count)
-        solution->corrections[solution->correction_count++] = correction;
+    const uint32_t block = (stop.node - 1) / 2;
+    const IccSpan span = icc_instructions_of_block(plan, block);
+    const uint32_t next = stop.instruction < span.first ? span.first
+                          : stop.instruction > span.end ? span.end
+                                                        : stop.instruction;
+    const IccCorrection fix = stop.node == ICC_BLOCK_START(block)
+                                  ? (IccCorrection){span.first, next - span.first, stop.count}
+                                  : (IccCorrection){next, span.end - next, -stop.count};
+    IccArc part = icc_arc_at(0, stop.node, (const uint32_t[]){ICC_WAY_BLOCK, 0, 0});
+    IccRows rows = icc_plan_rows(plan, ICC_PLAN_INSTRUCTIONS);
+    for (; part.instructions < fix.instruction_count; part.instructions++) {
+        const uint32_t *row = icc_row(&rows, fix.first_instruction + part.instructions);
+        part.shared_only += (row[ICC_INSTRUCTION_FLAGS] & ICC_INSTRUCTION_SHARED_ONLY) != 0;
+    }
+    if (part.instructions)
+        visitor->correct(visitor->context, &part, fix);
 }
 
-static void set_flow(IccSolution *solution, uint32_t arc, IccEdge ends, uint64_t flow)
+bool icc_has_run(const IccPlan *plan, const IccEvidence *evidence)
 {
-    solution->flows[arc] = (int64_t)flow;
-    add_surplus(solution, ends.from, -flow);
-    add_surplus(solution, ends.to, flow);
-}
-
-static bool has_run(const IccPlan *plan, const IccEvidence *evidence)
-{
-    for (uint32_t i = 0; i < plan->counted.count; i++)
+    for (uint32_t i = 0; evidence->counters && i < plan->counter_count; i++)
         if (evidence->counters[i])
             return true;
     for (size_t i = 0; i < evidence->stop_count; i++)
-        if (evidence->stops[i].place.plan == plan)
+        if (evidence->stops[i].plan == plan)
             return true;
     return false;
 }
 
 /* A signal handler that the runtime did not follow may have run the same loop, and spoilt the sum.
  */
-static int64_t trips_in(int64_t distance, int64_t step, int64_t most_trips)
+int64_t icc_trips_in(uint64_t counter, int32_t step, int64_t most_trips)
 {
+    const int64_t distance = (int64_t)counter;
     const bool is_sound = distance != INT64_MIN && distance % step == 0 && distance / step >= 0 &&
                           distance / step <= most_trips;
     return is_sound ? distance / step : -1;
 }
 
-static void set_counted_flows(const IccPlan *plan, const IccEvidence *evidence,
-                              IccSolution *solution)
+static void add_counted_flows(Forest *forest, const IccEvidence *evidence,
+                              const IccVisitor *visitor)
 {
-    const uint32_t *counted = icc_plan_table(plan, plan->counted);
-    const IccInduction *induction = icc_plan_table(plan, plan->inductions),
-                       *end = induction + plan->inductions.count;
-    for (uint32_t i = 0; i < plan->counted.count; i++) {
-        while (induction < end && induction->counter < i)
-            induction++;
-        uint64_t flow = evidence->counters[i];
-        if (induction < end && induction->counter == i)
-            flow = (uint64_t)trips_in((int64_t)flow, induction->step, evidence->most_trips);
-        set_flow(solution, counted[i], icc_arc(icc_plan_unit(plan), counted[i]), flow);
+    IccRows rows = icc_plan_rows(forest->plan, ICC_PLAN_COUNTED);
+    const uint64_t *counters = evidence->counters;
+    for (uint32_t i = 0, count = rows.count; i < count; i++) {
+        if (!counters[i])
+            continue;
+        const uint32_t *row = icc_row(&rows, i);
+        const int32_t step = (int32_t)row[ICC_ARC_STEP];
+        const int64_t flow =
+            step ? icc_trips_in(counters[i], step, evidence->most_trips) : (int64_t)counters[i];
+        const IccArc arc = icc_arc_at(i, row[ICC_ARC_NODE], row);
+        touch(forest, arc.ends.from)->surplus -= (uint64_t)flow;
+        touch(forest, arc.ends.to)->surplus += (uint64_t)flow;
+        visitor->add_flow(visitor->context, &arc, flow);
     }
 }
 
-bool icc_solve(const IccPlan *plan, const IccEvidence *evidence, IccSolution *solution)
+/* What a subtree has left over can only go through the arc above it. */
+static void add_derived_flows(Forest *forest, const IccVisitor *visitor)
 {
-    if (!has_run(plan, evidence))
-        return false;
-    const IccUnit *unit = icc_plan_unit(plan);
-    memset(solution->flows, 0, icc_arc_count(unit) * sizeof *solution->flows);
-    memset(solution->surplus, 0, unit->node_count * sizeof *solution->surplus);
-    solution->correction_count = 0;
-    for (size_t i = 0; i < evidence->stop_count; i++)
-        if (evidence->stops[i].place.plan == plan)
-            apply_stop(unit, &evidence->stops[i], solution);
-    set_counted_flows(plan, evidence, solution);
-
-    const uint32_t *derived = icc_plan_table(plan, plan->derived);
-    for (uint32_t i = 0; i < plan->derived.count; i++) {
-        const uint32_t arc = derived[i] >> 1;
-        const IccEdge ends = icc_arc(unit, arc);
-        set_flow(solution, arc, ends,
-                 derived[i] & 1 ? -(uint64_t)solution->surplus[ends.to]
-                                : (uint64_t)solution->surplus[ends.from]);
+    Node *nodes = forest->nodes;
+    for (uint32_t i = forest->first; i != END_OF_LIST; i = nodes[i].next)
+        nodes[parent_of(forest, i)].surplus += nodes[i].surplus;
+    for (uint32_t page = 0; page < pages_for(forest->plan->node_count); page++) {
+        if (!forest->is_unpacked[page])
+            continue;
+        for (uint32_t i = page * ICC_PAGE_ROWS; i < (page + 1) * ICC_PAGE_ROWS; i++) {
+            if (!nodes[i].surplus || is_root(&nodes[i]))
+                continue;
+            const IccArc arc = arc_above(forest, i);
+            visitor->add_flow(visitor->context, &arc,
+                              (int64_t)(arc.ends.from == i ? nodes[i].surplus : -nodes[i].surplus));
+        }
     }
-    return true;
+}
+
+void icc_solve(const IccPlan *plan, const IccEvidence *evidence, void *workspace,
+               const IccVisitor *visitor)
+{
+    Forest forest = open_forest(plan, workspace);
+    for (size_t i = 0; i < evidence->stop_count; i++)
+        if (evidence->stops[i].plan == plan)
+            add_stop(&forest, evidence->stops[i].at, visitor);
+    if (evidence->counters)
+        add_counted_flows(&forest, evidence, visitor);
+    add_derived_flows(&forest, visitor);
+}
+
+static void reverse_list(Forest *forest)
+{
+    uint32_t reversed = END_OF_LIST;
+    while (forest->first != END_OF_LIST) {
+        const uint32_t index = forest->first;
+        forest->first = forest->nodes[index].next;
+        forest->nodes[index].next = reversed;
+        reversed = index;
+    }
+    forest->first = reversed;
+}
+
+/* Here a node's `surplus` is the instructions on the way to it from its root. */
+void icc_weigh(const IccPlan *plan, bool in_executable, void *workspace, int32_t *weights)
+{
+    Forest forest = open_forest(plan, workspace);
+    Node *nodes = forest.nodes;
+    for (uint32_t i = 0; i < plan->node_count; i++)
+        touch(&forest, i);
+    reverse_list(&forest);
+    for (uint32_t i = forest.first; i != END_OF_LIST; i = nodes[i].next) {
+        const IccArc arc = arc_above(&forest, i);
+        const uint64_t own = (uint64_t)icc_instructions_on(&arc, in_executable);
+        nodes[i].surplus = nodes[parent_of(&forest, i)].surplus + (arc.ends.to == i ? own : -own);
+    }
+    IccRows rows = icc_plan_rows(plan, ICC_PLAN_COUNTED);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const uint32_t *row = icc_row(&rows, i);
+        const IccArc arc = icc_arc_at(i, row[ICC_ARC_NODE], row);
+        weights[i] = (int32_t)((uint64_t)icc_instructions_on(&arc, in_executable) +
+                               nodes[arc.ends.from].surplus - nodes[arc.ends.to].surplus);
+    }
 }

@@ -1,51 +1,50 @@
-/* From a plan, its counters and its stops to the flow on every arc of its unit. The runtime and
- * icc-report share this. It trusts the plan, and uses nothing of libc but memset(). */
+/* From one thread's counters of a plan to the flow on each arc. The work grows with the code that
+ * ran: of the rest, only the counters are read. The runtime and icc-report share this. It trusts
+ * the plan, and uses nothing of libc but memset(). */
 #ifndef ICC_FORMAT_SOLVE_H
 #define ICC_FORMAT_SOLVE_H
 
 #include "format/plan.h"
 #include "format/profile.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-
-/* What an address of instrumented code stands for: see IccRange. */
 typedef struct {
-    const IccPlan *plan; /* NULL if the address is in no plan */
-    uint32_t node, instruction;
-    uint32_t range;
-    bool is_original;
-} IccPlace;
-
-/* `address` is taken as if the plan were loaded where it now lies. */
-IccPlace icc_locate(const IccPlan *plan, uintptr_t address, bool in_executable);
-
-/* How many more times a signal has taken a thread away from a place than brought it there. */
-typedef struct {
-    IccPlace place;
-    int64_t count;
+    const IccPlan *plan; /* NULL if the address was in none */
+    IccStopRecord at;
 } IccStop;
 
 typedef struct {
-    const uint64_t *counters; /* the plan's own */
+    const uint64_t *counters; /* the plan's own; NULL stands for zeros */
     const IccStop *stops;     /* of any plan */
     size_t stop_count;
     int64_t most_trips; /* that a loop can have made; a count beyond it comes out negative */
 } IccEvidence;
 
-/* The caller provides the arrays: one entry for each arc, node and stop. */
+bool icc_has_run(const IccPlan *plan, const IccEvidence *evidence);
+
 typedef struct {
-    int64_t *flows;
-    int64_t *surplus; /* flow into each node, less the flow out of it, as far as known */
-    IccCorrection *corrections;
-    uint32_t correction_count;
-} IccSolution;
+    /* For each arc that has a flow, by number. */
+    void (*add_flow)(void *context, const IccArc *arc, int64_t flow);
+    /* The arc is the part of a block that the correction is for. */
+    void (*correct)(void *context, const IccArc *arc, IccCorrection correction);
+    void *context;
+} IccVisitor;
 
-/* Returns false, and solves nothing, if the thread never ran the unit. */
-bool icc_solve(const IccPlan *plan, const IccEvidence *evidence, IccSolution *solution);
+/* A workspace may hold anything at first, and serves any plan with no more nodes. */
+size_t icc_workspace_size(uint32_t node_count);
 
-/* Blocks lie in the order of their instructions, and functions in that of their blocks. */
-uint32_t icc_block_of_instruction(const IccUnit *unit, uint32_t instruction);
-uint32_t icc_function_of_block(const IccUnit *unit, uint32_t block);
+void icc_solve(const IccPlan *plan, const IccEvidence *evidence, void *workspace,
+               const IccVisitor *visitor);
+
+/* The trips in the counter of an induction variable, or -1 if it is spoilt. */
+int64_t icc_trips_in(uint64_t counter, int32_t step, int64_t most_trips);
+
+/* Stores how many instructions each counted flow stands for, its share of the derived ones
+ * included. Stops apart, the unit's total is the sum of flows times weights. */
+void icc_weigh(const IccPlan *plan, bool in_executable, void *workspace, int32_t *weights);
+
+static inline int64_t icc_instructions_on(const IccArc *arc, bool in_executable)
+{
+    return arc->instructions - (in_executable ? arc->shared_only : 0);
+}
 
 #endif

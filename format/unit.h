@@ -1,6 +1,6 @@
 /* A unit describes a piece of the plain build: its functions, blocks, instructions and flow graph.
- * The rewriter makes one for each code section (sections that jump to each other share one), and
- * the runtime copies it, unchanged, into the profile. It says nothing of counters: see plan.h.
+ * The rewriter makes one for each code section (sections that jump to each other share one). It
+ * says nothing of counters, and travels packed in a plan: see plan.h.
  *
  * Everything is little-endian. A string is an offset into ICC_STRINGS, where 0 is "". */
 #ifndef ICC_FORMAT_UNIT_H
@@ -135,6 +135,20 @@ typedef struct {
     uint32_t name; /* string: its symbol, or else its name; "" if the code is not inlined */
     uint32_t file; /* string: where it is declared, or "" */
 } IccInline;
+
+static inline uint32_t icc_entry_size(IccTableId id)
+{
+    static const uint8_t sizes[] = {
+        [ICC_STRINGS] = sizeof(char),         [ICC_FUNCTIONS] = sizeof(IccFunction),
+        [ICC_BLOCKS] = sizeof(IccBlock),      [ICC_INSTRUCTIONS] = sizeof(IccInstruction),
+        [ICC_CODE] = sizeof(uint8_t),         [ICC_EDGES] = sizeof(IccEdge),
+        [ICC_CALLS] = sizeof(IccCall),        [ICC_EXPORTS] = sizeof(uint32_t),
+        [ICC_SOURCE_LINES] = sizeof(IccLine), [ICC_ASM_LINES] = sizeof(IccLine),
+        [ICC_INLINES] = sizeof(IccInline),    [ICC_RELOCATIONS] = sizeof(IccRelocation),
+    };
+    _Static_assert(sizeof sizes == ICC_TABLE_COUNT, "a new table needs a size, and a check");
+    return sizes[id];
+}
 
 static inline uint32_t icc_table_size(const IccUnit *unit, IccTableId id)
 {

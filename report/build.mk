@@ -1,6 +1,6 @@
-REPORT_LIBS := -ljansson -liberty -lbsd -lZydis -lelf -lopcodes
+REPORT_LIBS := -ljansson -liberty -lbsd -lZydis -lelf -lopcodes -llzma
 # All but main.c. icc-step and the fuzzer use them too.
-REPORT := $(call objects,$(wildcard report/*/*.c report/*/*/*.c) format/solve.c)
+REPORT := $(call objects,$(wildcard report/*/*.c report/*/*/*.c format/*.c))
 
 all: $(BUILD)/bin/icc-report
 $(BUILD)/bin/icc-report: $(call objects,report/main.c) $(REPORT) $(SUPPORT)

@@ -15,7 +15,7 @@ runtime_sources = $(basename $(patsubst runtime/%,%,$(shell find $(addprefix run
 # Every module holds RUNTIME_MODULE, and a process has one RUNTIME_CORE.
 RUNTIME_HOOKS := modes/hooks/x86_64/hooks
 RUNTIME_MODULE := module/image module/image_modes module/x86_64/module $(RUNTIME_HOOKS)
-RUNTIME_CORE := solve $(sort $(filter-out $(RUNTIME_HOOKS) control/services, \
+RUNTIME_CORE := rows plan locate solve $(sort $(filter-out $(RUNTIME_HOOKS) control/services, \
 	$(call runtime_sources,system core files code threads counting results modes control)))
 RUNTIME_WITH_LIBC := $(RUNTIME_CORE) control/services module/x86_64/core_note \
 	hosts/glibc/libc_hooks hosts/glibc/launch

@@ -14,6 +14,9 @@
 #define SECTION_END_LABEL ".Licc.e" /* by section */
 #define COUNTERS_LABEL ".Licc.c"    /* by unit */
 #define PLAN_LABEL ".Licc.p"        /* by unit */
+#define PLAN_END_LABEL ".Licc.q"    /* by unit */
+#define PAGES_LABEL ".Licc.g"       /* by section */
+#define LENGTHS_LABEL ".Licc.l"     /* as the first range of its page */
 
 #define AFTER_STATEMENT UINT32_MAX
 
@@ -23,12 +26,12 @@ typedef struct {
     uint32_t text_start; /* in Edits.text; the text ends where the next edit's starts */
 } Edit;
 
-/* As IccRange. */
+/* Addresses that stand for one IccPlace, or for a run of original instructions. */
 typedef struct {
     uint32_t node, instruction;
-    uint32_t step;       /* of the loop whose trips have yet to reach its counter, or NO_INDEX */
-    bool holds_distance; /* as in IccInduction */
-    bool has_paid;       /* the optional modes have had those trips already */
+    uint32_t step; /* of the loop whose trips have yet to reach its counter, or NO_INDEX */
+    bool is_original, holds_distance;
+    bool has_paid; /* the optional modes have had those trips already */
 } Range;
 
 typedef struct {

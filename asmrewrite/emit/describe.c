@@ -1,5 +1,7 @@
 #include "asmrewrite/emit/describe.h"
 
+#include "report/profile/plans/join_unit.h"
+
 #include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,29 +16,14 @@ typedef struct {
     uint32_t code_start; /* of the section being described */
 } Description;
 
-static const size_t entry_sizes[ICC_TABLE_COUNT] = {
-    [ICC_STRINGS] = 1,
-    [ICC_FUNCTIONS] = sizeof(IccFunction),
-    [ICC_BLOCKS] = sizeof(IccBlock),
-    [ICC_INSTRUCTIONS] = sizeof(IccInstruction),
-    [ICC_CODE] = 1,
-    [ICC_EDGES] = sizeof(IccEdge),
-    [ICC_CALLS] = sizeof(IccCall),
-    [ICC_EXPORTS] = sizeof(uint32_t),
-    [ICC_SOURCE_LINES] = sizeof(IccLine),
-    [ICC_ASM_LINES] = sizeof(IccLine),
-    [ICC_INLINES] = sizeof(IccInline),
-    [ICC_RELOCATIONS] = sizeof(IccRelocation),
-};
-
 static uint32_t count_in(const Description *description, IccTableId table)
 {
-    return (uint32_t)(description->tables[table].length / entry_sizes[table]);
+    return (uint32_t)(description->tables[table].length / icc_entry_size(table));
 }
 
 static void add_entry(Description *description, IccTableId table, const void *entry)
 {
-    buffer_add(&description->tables[table], entry, entry_sizes[table]);
+    buffer_add(&description->tables[table], entry, icc_entry_size(table));
 }
 
 static uint32_t add_string(Description *description, const char *string)
@@ -168,11 +155,6 @@ static void describe_relocation(Description *description, SectionOffset place,
                                (int32_t)(offset - (local ? local->offset : 0))});
 }
 
-static void pad(Buffer *buffer, size_t alignment)
-{
-    buffer_add(buffer, (const char[8]){0}, -buffer->length & (alignment - 1));
-}
-
 /* Without line tables the folder is left out, so that the object does not depend on it. */
 static uint32_t add_directory(Description *description)
 {
@@ -186,28 +168,12 @@ static uint32_t add_directory(Description *description)
                                          : 0;
 }
 
-static Buffer finish(Description *description, uint32_t node_count)
+static IccUnit *finish(Description *description, uint32_t node_count)
 {
-    IccUnit header = {.version = ICC_UNIT_VERSION,
-                      .table_count = ICC_TABLE_COUNT,
-                      .source = add_string(description, description->program->source_name),
+    IccUnit header = {.source = add_string(description, description->program->source_name),
                       .node_count = node_count};
     header.directory = add_directory(description);
-    IccTable tables[ICC_TABLE_COUNT] = {0};
-    Buffer unit = {0};
-    buffer_add(&unit, &header, sizeof header);
-    buffer_add(&unit, tables, sizeof tables);
-    for (IccTableId i = 0; i < ICC_TABLE_COUNT; i++) {
-        tables[i] = (IccTable){(uint32_t)unit.length, count_in(description, i)};
-        buffer_add_text(&unit, buffer_text(&description->tables[i]));
-        pad(&unit, sizeof(uint32_t));
-        free(description->tables[i].at);
-    }
-    pad(&unit, sizeof(uint64_t));
-    header.size = (uint32_t)unit.length;
-    memcpy(unit.at, &header, sizeof header);
-    memcpy(unit.at + sizeof header, tables, sizeof tables);
-
+    IccUnit *unit = join_unit(&header, description->tables);
     VEC_EACH(label, description->labels)
         free(*label);
     free(description->labels.at);
@@ -215,8 +181,8 @@ static Buffer finish(Description *description, uint32_t node_count)
     return unit;
 }
 
-Buffer describe_unit(const Program *program, const Inlines *inlines, const Unit *unit,
-                     const uint32_t *exports, const uint32_t *exports_end)
+IccUnit *describe_unit(const Program *program, const Inlines *inlines, const Unit *unit,
+                       const uint32_t *exports, const uint32_t *exports_end)
 {
     Description description = {program, .inlines = inlines};
     add_string(&description, "");
@@ -238,7 +204,7 @@ Buffer describe_unit(const Program *program, const Inlines *inlines, const Unit 
     return finish(&description, unit->node_count);
 }
 
-Buffer describe_uncounted_file(const Program *program, const char *reason)
+IccUnit *describe_uncounted_file(const Program *program, const char *reason)
 {
     Description description = {.program = program};
     add_string(&description, "");

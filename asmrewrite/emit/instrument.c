@@ -273,10 +273,8 @@ static void go_past(Pass *pass, const Block *block, uint32_t index, Progress *pr
     const bool is_step = index == placed(pass, block)->step;
     Range *at = &progress->at;
     if (progress->wants_range && instruction->open_before)
-        start_range(editor,
-                    (Range){at->node,
-                            at->instruction | (instruction->is_padding ? 0 : ICC_RANGE_ORIGINAL),
-                            .step = at->step});
+        start_range(editor, (Range){at->node, at->instruction, at->step,
+                                    .is_original = !instruction->is_padding});
     pass_original(editor);
     at->instruction++;
     if (is_step) {
@@ -403,6 +401,7 @@ static void add_to_unit(Pass *pass, uint32_t index)
     VEC_RESERVE(editor->ranges->starts, 3 * unit->blocks.count);
     VEC_EACH(section, unit->sections)
         add_to_section(pass, *section);
+    modes_complete_ranges(pass->modes, index, editor->ranges);
 }
 
 Edits instrument(const Program *program, const RegisterSet *live, const Estimate *estimates,

@@ -1,13 +1,10 @@
 #include "asmrewrite/emit/plans.h"
 
 #include "asmrewrite/emit/describe.h"
+#include "asmrewrite/emit/pack.h"
 #include "asmrewrite/text/quote.h"
 
 #include <stdlib.h>
-
-enum {
-    VALUES_PER_LINE = 16
-};
 
 static void add_bytes(Buffer *out, const void *bytes, size_t size)
 {
@@ -24,10 +21,12 @@ static void add_bytes(Buffer *out, const void *bytes, size_t size)
 
 /* A section of its own, or in the code's group, lives and dies with the code. */
 static void open_section(Buffer *out, const char *name, const char *flags, const char *type,
-                         const Section *code, uint32_t unit)
+                         const Section *code, uint32_t unit, bool is_numbered)
 {
     const char *group = code ? code->group : NULL;
-    buffer_format(out, "\t.section %s,\"%s%s\",@%s", name, flags, group ? "G" : "", type);
+    buffer_format(out, is_numbered ? "\t.section %s" SECTION_NUMBER_MARK "%u" : "\t.section %s",
+                  name, unit);
+    buffer_format(out, ",\"%s%s\",@%s", flags, group ? "G" : "", type);
     if (group) {
         buffer_add_string(out, ",");
         add_quoted(out, text_of(group));
@@ -38,116 +37,113 @@ static void open_section(Buffer *out, const char *name, const char *flags, const
     buffer_add_string(out, "\n\t.balign 8\n");
 }
 
-static IccTable lay_out(uint32_t *size, uint32_t count, size_t entry_size)
+/* What one plan is made of. */
+typedef struct {
+    uint32_t number, flags;
+    IccUnit *unit;
+    Indexes sections;
+    Counting counting;
+} Parts;
+
+static IccSpan ranges_of_section(const Parts *parts, uint32_t index)
 {
-    const IccTable table = {*size, count};
-    *size += (uint32_t)(count * entry_size);
-    return table;
+    const uint32_t *ends = parts->counting.ranges.section_ends.at;
+    return (IccSpan){index ? ends[index - 1] : 0, ends[index]};
 }
 
-static void add_sections(Buffer *out, const Unit *unit, const UnitRanges *ranges)
+static void add_sections(Buffer *out, const Parts *parts)
 {
-    for (uint32_t i = 0, range = 0; i < unit->sections.count; i++) {
-        for (uint32_t column = 0; range < ranges->section_ends.at[i]; range++, column++) {
-            buffer_add_string(out, column % VALUES_PER_LINE ? "," RANGE_LABEL
-                                                            : "\n\t.long " RANGE_LABEL);
-            buffer_add_number(out, ranges->starts.at[range].label);
-            buffer_add_string(out, "-" SECTION_LABEL);
-            buffer_add_number(out, unit->sections.at[i]);
-        }
-    }
-    for (uint32_t i = 0, first = 0; i < unit->sections.count; i++) {
-        const uint32_t section = unit->sections.at[i], end = ranges->section_ends.at[i];
+    for (uint32_t i = 0; i < parts->sections.count; i++) {
+        const uint32_t section = parts->sections.at[i];
+        const IccSpan ranges = ranges_of_section(parts, i);
         buffer_format(out,
-                      "\n\t.long " SECTION_LABEL "%u-., " SECTION_END_LABEL "%u-" SECTION_LABEL
-                      "%u, %u, %u",
-                      section, section, section, first, end - first);
-        first = end;
+                      "\t.long " SECTION_LABEL "%u-., " SECTION_END_LABEL "%u-" SECTION_LABEL
+                      "%u, %u, %u, " PAGES_LABEL "%u-" PLAN_LABEL "%u\n",
+                      section, section, section, ranges.first, ranges.end - ranges.first, section,
+                      parts->number);
+    }
+}
+
+static void add_label(Buffer *out, const char *prefix, uint32_t number)
+{
+    buffer_add_string(out, prefix);
+    buffer_add_number(out, number);
+}
+
+/* Nothing needs the length of a section's last range. */
+static void add_ranges(Buffer *out, const Parts *parts, uint32_t index)
+{
+    const uint32_t section = parts->sections.at[index];
+    const IccSpan ranges = ranges_of_section(parts, index);
+    const RangeStart *starts = parts->counting.ranges.starts.at;
+    buffer_format(out, "\t.balign 4\n" PAGES_LABEL "%u:", section);
+    for (uint32_t i = ranges.first; i < ranges.end; i += ICC_PAGE_ROWS)
+        buffer_format(out,
+                      "\n\t.long " RANGE_LABEL "%u-" SECTION_LABEL "%u, " LENGTHS_LABEL
+                      "%u-" PLAN_LABEL "%u",
+                      starts[i].label, section, starts[i].label, parts->number);
+    for (uint32_t i = ranges.first; i < ranges.end; i++) {
+        const bool starts_page = (i - ranges.first) % ICC_PAGE_ROWS == 0;
+        if (starts_page)
+            buffer_format(out, "\n" LENGTHS_LABEL "%u:", starts[i].label);
+        if (i + 1 == ranges.end)
+            break;
+        add_label(out, starts_page ? "\n\t.uleb128 " RANGE_LABEL : "," RANGE_LABEL,
+                  starts[i + 1].label);
+        add_label(out, "-" RANGE_LABEL, starts[i].label);
     }
     buffer_add_string(out, "\n");
 }
 
-typedef VEC(IccInduction) Inductions;
-
-static int by_counter(const void *left, const void *right)
+static bool has_uncounted_function(const IccUnit *unit)
 {
-    const IccInduction *a = left, *b = right;
-    if (a->counter != b->counter)
-        return a->counter < b->counter ? -1 : 1;
-    return (a->first_range > b->first_range) - (a->first_range < b->first_range);
+    const IccFunction *functions = icc_table(unit, ICC_FUNCTIONS);
+    for (uint32_t i = 0; i < icc_table_size(unit, ICC_FUNCTIONS); i++)
+        if (functions[i].uncounted)
+            return true;
+    return false;
 }
-
-static Inductions inductions_of(const Instrumented *file, const UnitRanges *ranges)
-{
-    Inductions inductions = {0};
-    const RangeStart *starts = ranges->starts.at;
-    for (uint32_t i = 0; i < ranges->starts.count; i++) {
-        const Range range = starts[i].range;
-        if (range.step == NO_INDEX)
-            continue;
-        if (!inductions.count || range.step != starts[i - 1].range.step ||
-            range.holds_distance != starts[i - 1].range.holds_distance) {
-            VEC_PUSH(inductions, induction_of(&file->program, &file->placement, range.step));
-            modes_complete_induction(file->modes, range.step, &VEC_LAST(inductions));
-            VEC_LAST(inductions).holds_distance = range.holds_distance;
-            VEC_LAST(inductions).first_range = i;
-        }
-        VEC_LAST(inductions).range_count++;
-    }
-    if (inductions.count)
-        qsort(inductions.at, inductions.count, sizeof *inductions.at, by_counter);
-    return inductions;
-}
-
-/* What one plan is made of. All zeros is one that counts nothing. */
-typedef struct {
-    uint32_t number, flags;
-    Unit unit;
-    UnitCounters counters;
-    UnitRanges ranges;
-    Inductions inductions;
-    Buffer pending, description;
-} Parts;
 
 static void add_plan(Buffer *out, const Parts *parts)
 {
-    const Indexes *counted = &parts->counters.counted, *derived = &parts->counters.derived;
-    const uint32_t number = parts->number, range_count = parts->ranges.starts.count;
-    IccRange *ranges = NEW(IccRange, range_count);
-    for (uint32_t i = 0; i < range_count; i++) {
-        const Range *range = &parts->ranges.starts.at[i].range;
-        ranges[i] = (IccRange){range->node, range->instruction};
-    }
-
-    IccPlan plan = {ICC_PLAN_MAGIC, ICC_PLAN_VERSION, sizeof plan, .flags = parts->flags};
-    plan.counted = lay_out(&plan.size, counted->count, sizeof(uint32_t));
-    plan.derived = lay_out(&plan.size, derived->count, sizeof(uint32_t));
-    plan.ranges = lay_out(&plan.size, range_count, sizeof(IccRange));
-    plan.inductions = lay_out(&plan.size, parts->inductions.count, sizeof(IccInduction));
-    plan.pending = lay_out(&plan.size, (uint32_t)(parts->pending.length / sizeof(IccPending)),
-                           sizeof(IccPending));
-    plan.range_offsets = lay_out(&plan.size, range_count, sizeof(uint32_t));
-    plan.sections = lay_out(&plan.size, parts->unit.sections.count, sizeof(IccCodeSection));
-    plan.unit = (plan.size + 7) & ~7U;
-    plan.size = plan.unit + (uint32_t)parts->description.length;
-
-    buffer_format(out, PLAN_LABEL "%u:\n", number);
-    add_bytes(out, &plan, offsetof(IccPlan, counters));
+    const IccUnit *unit = parts->unit;
+    const uint32_t number = parts->number;
+    buffer_format(out,
+                  PLAN_LABEL "%u:\n\t.long %u, %u, " PLAN_END_LABEL "%u-" PLAN_LABEL "%u, %u\n",
+                  number, ICC_PLAN_MAGIC, ICC_PLAN_VERSION, number, number,
+                  parts->flags | (has_uncounted_function(unit) ? ICC_PLAN_UNCOUNTED : 0U));
+    buffer_format(out, "\t.long %u, %u, %u, %u, %u\n", parts->counting.counters.counted.count,
+                  unit->node_count, icc_table_size(unit, ICC_BLOCKS),
+                  icc_table_size(unit, ICC_FUNCTIONS), parts->sections.count);
     buffer_format(out, "\t.long " COUNTERS_LABEL "%u-., " ICC_SYMBOL_LINK_GUARD "-.\n", number);
-    add_bytes(out, counted->at, counted->count * sizeof(uint32_t));
-    add_bytes(out, derived->at, derived->count * sizeof(uint32_t));
-    add_bytes(out, ranges, range_count * sizeof(IccRange));
-    add_bytes(out, parts->inductions.at, parts->inductions.count * sizeof(IccInduction));
-    add_bytes(out, parts->pending.at, parts->pending.length);
-    add_sections(out, &parts->unit, &parts->ranges);
-    buffer_add_string(out, "\t.balign 8\n");
-    add_bytes(out, parts->description.at, parts->description.length);
-    free(ranges);
+    add_sections(out, parts);
+    const Buffer tables = pack_tables(unit, &parts->counting);
+    add_bytes(out, tables.at, tables.length);
+    free(tables.at);
+    for (uint32_t i = 0; i < parts->sections.count; i++)
+        add_ranges(out, parts, i);
+    buffer_format(out, "\t.balign 8\n" PLAN_END_LABEL "%u:\n", number);
 }
 
-static void add_counters(Buffer *out, const Section *code, uint32_t number, uint32_t count)
+static Counting counting_of(const Instrumented *file, uint32_t unit)
 {
-    open_section(out, ICC_COUNTER_SECTION, "aw", "nobits", code, number);
+    const Program *program = &file->program;
+    Counting counting = {file->placement.units[unit], .ranges = file->edits.units[unit]};
+    VEC_EACH(index, program->units.at[unit].blocks) {
+        const uint32_t step = file->placement.blocks[*index].step;
+        if (!holds_step(&program->blocks.at[*index], step))
+            continue;
+        VEC_PUSH(counting.steps, step);
+        VEC_PUSH(counting.inductions, induction_of(program, &file->placement, step));
+        modes_complete_induction(file->modes, step, &VEC_LAST(counting.inductions));
+    }
+    return counting;
+}
+
+static void add_counters(Buffer *out, const Section *code, uint32_t number, uint32_t count,
+                         bool is_numbered)
+{
+    open_section(out, ICC_COUNTER_SECTION, "aw", "nobits", code, number, is_numbered);
     buffer_format(out, COUNTERS_LABEL "%u:\n\t.zero %zu\n", number,
                   (count ? count : 1) * sizeof(uint64_t));
 }
@@ -168,7 +164,7 @@ static void hide_runtime_symbols(const Edits *edits, Buffer *out)
             buffer_format(out, "\t.hidden %s\n", names[i]);
 }
 
-void emit_plans(const Instrumented *file, Buffer *out)
+void emit_plans(const Instrumented *file, bool numbers_sections, Buffer *out)
 {
     const Program *program = &file->program;
     if (!program->units.count)
@@ -190,23 +186,17 @@ void emit_plans(const Instrumented *file, Buffer *out)
     for (uint32_t i = 0; i < program->units.count; i++) {
         const Unit *unit = &program->units.at[i];
         const Section *code = &program->sections.at[unit->sections.at[0]];
-        const UnitRanges *ranges = &file->edits.units[i];
-        const Parts parts = {i,
-                             flags,
-                             *unit,
-                             file->placement.units[i],
-                             *ranges,
-                             inductions_of(file, ranges),
-                             modes_pending(file->modes, i, ranges),
+        const Parts parts = {i, flags,
                              describe_unit(program, &file->inlines, unit,
                                            exports.at + exports.first[i],
-                                           exports.at + exports.first[i + 1])};
-        add_counters(out, code, i, parts.counters.word_count);
-        open_section(out, ICC_PLAN_SECTION, "a", "progbits", code, i);
+                                           exports.at + exports.first[i + 1]),
+                             unit->sections, counting_of(file, i)};
+        add_counters(out, code, i, parts.counting.counters.word_count, numbers_sections);
+        open_section(out, ICC_PLAN_SECTION, "a", "progbits", code, i, numbers_sections);
         add_plan(out, &parts);
-        free(parts.inductions.at);
-        free(parts.pending.at);
-        free(parts.description.at);
+        free(parts.unit);
+        free(parts.counting.inductions.at);
+        free(parts.counting.steps.at);
     }
     neighbours_free(&exports);
     free(links.at);
@@ -214,12 +204,12 @@ void emit_plans(const Instrumented *file, Buffer *out)
 
 void emit_uncounted_plan(const Program *program, const char *reason, Buffer *out)
 {
-    const Buffer description = describe_uncounted_file(program, reason);
+    IccUnit *unit = describe_uncounted_file(program, reason);
     add_preamble(program, out);
-    add_counters(out, NULL, 0, 0);
+    add_counters(out, NULL, 0, 0, false);
     /* No code refers to this plan, so it asks the linker to retain it. */
-    open_section(out, ICC_PLAN_SECTION, "aR", "progbits", NULL, 0);
-    add_plan(out, &(Parts){.flags = ICC_PLAN_ENTRY_CHECKS, .description = description});
+    open_section(out, ICC_PLAN_SECTION, "aR", "progbits", NULL, 0, false);
+    add_plan(out, &(Parts){.flags = ICC_PLAN_ENTRY_CHECKS, .unit = unit});
     buffer_add_string(out, "\t.text\n");
-    free(description.at);
+    free(unit);
 }

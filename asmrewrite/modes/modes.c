@@ -173,13 +173,9 @@ void modes_complete_induction(const ModeState *modes, uint32_t step, IccInductio
         *induction = induction_at(modes, step);
 }
 
-Buffer modes_pending(const ModeState *modes, uint32_t unit, const UnitRanges *ranges)
+void modes_complete_ranges(const ModeState *modes, uint32_t unit, UnitRanges *ranges)
 {
-    Buffer table = {0};
-    for (uint32_t i = 0; modes && i < ranges->starts.count; i++) {
-        const IccPending pending =
+    for (uint32_t i = 0; modes && i < ranges->starts.count; i++)
+        ranges->starts.at[i].pending =
             pending_at(modes->program, &modes->total.weights, unit, &ranges->starts.at[i]);
-        buffer_add(&table, &pending, sizeof pending);
-    }
-    return table;
 }

@@ -25,6 +25,9 @@ void modes_after_counter(ModeState *modes, Builder *builder, uint32_t counter, R
 void modes_at_loop_entry(ModeState *modes, Builder *builder, uint32_t step);
 void modes_at_loop_exit(ModeState *modes, Builder *builder, RegisterSet live, Range inside);
 
+/* Once the unit's code is added: makes each range's `pending` all that the total lacks there. */
+void modes_complete_ranges(const ModeState *modes, uint32_t unit, UnitRanges *ranges);
+
 /* True, and sets `label`, if the block's branch must not lead to its plain target. */
 bool modes_redirect(const ModeState *modes, const Block *block, Label *label);
 
@@ -35,7 +38,5 @@ uint32_t modes_size_beside(const ModeState *modes, const Block *block, uint32_t 
 uint32_t modes_plan_flags(const ModeState *modes);
 void modes_hide_symbols(const ModeState *modes, Buffer *out);
 void modes_complete_induction(const ModeState *modes, uint32_t step, IccInduction *induction);
-/* The bytes of IccPlan.pending. The caller frees them. */
-Buffer modes_pending(const ModeState *modes, uint32_t unit, const UnitRanges *ranges);
 
 #endif

@@ -127,7 +127,7 @@ static void order_derived(const Unit *unit, UnitCounters *counters, const bool *
         for (uint32_t leaf = start; leaf != ICC_OUTSIDE && degree[leaf] == 1;) {
             const uint32_t arc = arcs[leaf];
             const Link ends = ends_of(unit, arc);
-            VEC_PUSH(counters->derived, ICC_DERIVED(arc, leaf == ends.to));
+            VEC_PUSH(counters->derived, (Derived){arc, leaf});
             degree[leaf] = 0;
             leaf = leaf == ends.to ? ends.from : ends.to;
             degree[leaf]--;
@@ -208,5 +208,5 @@ IccInduction induction_of(const Program *program, const Placement *placement, ui
     const Instruction *instruction = &program->instructions.at[step];
     const BlockCounter *block = &placement->blocks[instruction->block];
     return (IccInduction){block->counter, block->entry, instruction->facts.step,
-                          .general_register = (uint16_t)__builtin_ctz(instruction->facts.result)};
+                          .general_register = (uint32_t)__builtin_ctz(instruction->facts.result)};
 }

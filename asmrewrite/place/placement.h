@@ -12,10 +12,16 @@ typedef struct {
     uint32_t entry;   /* as in IccInduction, if it holds `step` */
 } BlockCounter;
 
+/* An arc of the tree, and its end that is further from the root. */
 typedef struct {
-    uint32_t *of_edge;        /* each edge's counter, or NO_INDEX */
-    Indexes counted, derived; /* as in IccPlan */
-    uint32_t word_count;      /* its counters, and the words for IccInduction.entry */
+    uint32_t arc, node;
+} Derived;
+
+typedef struct {
+    uint32_t *of_edge;    /* each edge's counter, or NO_INDEX */
+    Indexes counted;      /* each counter's arc */
+    VEC(Derived) derived; /* from the leaves inward */
+    uint32_t word_count;  /* its counters, and the words for IccInduction.entry */
 } UnitCounters;
 
 typedef struct {
@@ -27,7 +33,7 @@ typedef struct {
 bool place_counters(const Program *program, const RegisterSet *live, const Estimate *estimates,
                     const uint32_t *steps, Placement *placement);
 
-/* Without its ranges, and without what the optional modes add. */
+/* Without what the optional modes add. */
 IccInduction induction_of(const Program *program, const Placement *placement, uint32_t step);
 
 #endif

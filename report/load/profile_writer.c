@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <lzma.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -25,12 +26,17 @@ static _Noreturn void fail_to_write(const char *path)
     fatal("cannot write %s: %s", path, strerror(errno));
 }
 
+static _Noreturn void fail_by_size(const Writer *writer)
+{
+    fatal("%s would be larger than a profile may be (%d GiB)", writer->path, MAX_PROFILE_GIB);
+}
+
 static void flush_records(Writer *writer)
 {
     const Text bytes = buffer_text(&writer->records);
     writer->size += bytes.length;
     if (writer->size > MAX_PROFILE_SIZE)
-        fatal("%s would be larger than a profile may be (%d GiB)", writer->path, MAX_PROFILE_GIB);
+        fail_by_size(writer);
     if (fwrite(bytes.at, 1, bytes.length, writer->file) != bytes.length)
         fail_to_write(writer->path);
     writer->records.length = 0;
@@ -54,16 +60,38 @@ static void write_process(Writer *writer, const ProfileProcess *process)
         write_record(writer, ICC_RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);
 }
 
-static void write_units_from(Writer *writer, uint32_t first)
+static void write_units(Writer *writer, Text units)
 {
-    const IccModuleRecord *module = NULL;
-    for (uint32_t i = first; i < writer->model.units.count; i++) {
-        const Unit *unit = &writer->model.units.at[i];
-        if (unit->module != module) {
-            module = unit->module;
-            write_record(writer, ICC_RECORD_MODULE, module, sizeof *module, module->path);
-        }
-        write_record(writer, ICC_RECORD_UNIT, unit->code, unit->code->size, NULL);
+    enum {
+        FASTEST_PRESET = 0
+    };
+    if (units.length > MAX_PROFILE_SIZE)
+        fail_by_size(writer);
+    const size_t room = lzma_stream_buffer_bound(units.length);
+    uint8_t *stream = allocate(room, 1);
+    size_t size = 0;
+    if (lzma_easy_buffer_encode(FASTEST_PRESET, LZMA_CHECK_CRC64, NULL, (const uint8_t *)units.at,
+                                units.length, stream, &size, room) != LZMA_OK)
+        fatal("cannot write %s: out of memory", writer->path);
+    const size_t start = begin_record(&writer->records, ICC_RECORD_UNITS);
+    buffer_add(&writer->records, &(IccUnitsRecord){(uint32_t)units.length, (uint32_t)size},
+               sizeof(IccUnitsRecord));
+    buffer_add(&writer->records, stream, size);
+    end_record(&writer->records, start);
+    free(stream);
+}
+
+static void write_modules_from(Writer *writer, uint32_t first_unit)
+{
+    const Unit *units = writer->model.units.at;
+    for (uint32_t i = first_unit; i < writer->model.units.count;) {
+        const IccModuleRecord *module = units[i].module;
+        Buffer joined = {0};
+        for (; i < writer->model.units.count && units[i].module == module; i++)
+            buffer_add(&joined, units[i].code, units[i].code->size);
+        write_record(writer, ICC_RECORD_MODULE, module, sizeof *module, module->path);
+        write_units(writer, buffer_text(&joined));
+        free(joined.at);
     }
 }
 
@@ -135,7 +163,7 @@ static void write_profile(const Profile *profile, const char *path, void *contex
     if (!model_add(&writer->model, profile))
         fatal("%s: the summed counts overflow 63 bits", path);
     writer->total += profile->total;
-    write_units_from(writer, known_units);
+    write_modules_from(writer, known_units);
     writer->unit_numbers = NEW(uint32_t, profile->units.count);
     for (uint32_t i = 0; i < profile->units.count; i++)
         writer->unit_numbers[i] = model_find_unit(&writer->model, profile, i);

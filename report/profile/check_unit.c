@@ -1,18 +1,6 @@
 #include "report/profile/check_unit.h"
 
-#include "support/memory.h"
-
 #include <stdbool.h>
-
-static const size_t item_sizes[] = {
-    [ICC_STRINGS] = sizeof(char),         [ICC_FUNCTIONS] = sizeof(IccFunction),
-    [ICC_BLOCKS] = sizeof(IccBlock),      [ICC_INSTRUCTIONS] = sizeof(IccInstruction),
-    [ICC_CODE] = sizeof(uint8_t),         [ICC_EDGES] = sizeof(IccEdge),
-    [ICC_CALLS] = sizeof(IccCall),        [ICC_EXPORTS] = sizeof(uint32_t),
-    [ICC_SOURCE_LINES] = sizeof(IccLine), [ICC_ASM_LINES] = sizeof(IccLine),
-    [ICC_INLINES] = sizeof(IccInline),    [ICC_RELOCATIONS] = sizeof(IccRelocation),
-};
-_Static_assert(COUNT_OF(item_sizes) == ICC_TABLE_COUNT, "a new table needs a check");
 
 static bool has_item(const IccUnit *unit, IccTableId table, uint32_t index)
 {
@@ -35,7 +23,8 @@ static bool tables_fit(const IccUnit *unit)
         return false;
     for (unsigned id = 0; id < unit->table_count && id < ICC_TABLE_COUNT; id++) {
         const IccTable table = unit->tables[id];
-        if (table.offset % 4 || table.offset + table.count * item_sizes[id] > unit->size)
+        if (table.offset % 4 ||
+            table.offset + (size_t)table.count * icc_entry_size(id) > unit->size)
             return false;
     }
     return true;

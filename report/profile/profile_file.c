@@ -6,6 +6,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -141,6 +143,47 @@ static bool is_replaced(int descriptor, const char *path)
            (opened.st_dev != named.st_dev || opened.st_ino != named.st_ino);
 }
 
+static bool find_plans_in(const char *folder, const char *name, uint64_t digest)
+{
+    char *path = format_string("%s/%s", folder, name);
+    struct stat status;
+    Buffer bytes = {0};
+    const bool is_found = !stat(path, &status) && S_ISREG(status.st_mode) &&
+                          read_file(path, MAX_PROFILE_SIZE, &bytes) &&
+                          take_plans_from(buffer_text(&bytes), digest);
+    free(bytes.at);
+    free(path);
+    return is_found;
+}
+
+/* A copy of a folder may lack its hidden files. */
+static bool find_plans_beside(const char *path, uint64_t digest)
+{
+    char *target = follow_link(path);
+    const char *folder = dirname(target);
+    char *shared = format_string(ICC_SHARED_PLANS_PREFIX "%" PRIu64, digest);
+    bool is_found = find_plans_in(folder, shared, digest);
+    FolderNames names = {0};
+    if (!is_found)
+        list_folder(folder, &names);
+    VEC_EACH(name, names)
+        if (!is_found && text_ends(text_of(*name), ICC_PROFILE_SUFFIX))
+            is_found = find_plans_in(folder, *name, digest);
+    folder_names_free(&names);
+    free(shared);
+    free(target);
+    return is_found;
+}
+
+static bool read_with_plans(ProfileFile *file, int descriptor, const char *path)
+{
+    bool is_read = read_open(file, descriptor);
+    while (!is_read && file->profile.lacks_plans && !lseek(descriptor, 0, SEEK_SET) &&
+           find_plans_beside(path, file->profile.lacking_digest))
+        is_read = read_open(file, descriptor);
+    return is_read;
+}
+
 bool profile_file_read(ProfileFile *file, const char *path, bool skips_snapshots)
 {
     if (!strcmp(path, "-")) {
@@ -153,7 +196,7 @@ bool profile_file_read(ProfileFile *file, const char *path, bool skips_snapshots
         const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
         if (descriptor < 0)
             return fail_by_errno(file);
-        bool is_read = read_open(file, descriptor);
+        bool is_read = read_with_plans(file, descriptor, path);
         if (is_read && file->profile.version > 1 &&
             ending_of(&file->profile) == ICC_ENDING_SNAPSHOT)
             is_read = prefer_live(file, path, skips_snapshots);

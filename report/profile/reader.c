@@ -1,8 +1,10 @@
 #include "report/profile/reader.h"
 
 #include "report/profile/check_unit.h"
+#include "report/profile/plans/bulk.h"
 
 #include <inttypes.h>
+#include <lzma.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -149,6 +151,13 @@ static uint32_t *count_kept(const IccUnit *code, uint32_t module_flags)
     return kept_before;
 }
 
+static void add_unit(Profile *profile, const IccUnit *code, const Unpacked *plan)
+{
+    VEC_PUSH(profile->units,
+             (ProfileUnit){code, profile->modules.count - 1,
+                           count_kept(code, VEC_LAST(profile->modules)->flags), plan});
+}
+
 static bool parse_unit(Profile *profile, Text body)
 {
     const IccUnit *code = (const IccUnit *)body.at;
@@ -159,8 +168,50 @@ static bool parse_unit(Profile *profile, Text body)
     const char *fault = check_unit(code, body.length);
     if (fault)
         return damaged(profile, fault);
-    VEC_PUSH(profile->units, (ProfileUnit){code, profile->modules.count - 1,
-                                           count_kept(code, VEC_LAST(profile->modules)->flags)});
+    add_unit(profile, code, NULL);
+    return true;
+}
+
+static bool parse_units(Profile *profile, Text body)
+{
+    const IccUnitsRecord *record = take(&body, sizeof *record);
+    if (!record || record->stream_size > body.length || record->size > MAX_PROFILE_SIZE ||
+        record->size / LARGEST_LZMA_RATIO > record->stream_size)
+        return damaged(profile, "bad record of units");
+    uint8_t *units = allocate(record->size, 1);
+    VEC_PUSH(profile->unpacked, units);
+    size_t read = 0, written = 0;
+    if (lzma_stream_buffer_decode(&(uint64_t){MAX_PROFILE_SIZE}, 0, NULL, (const uint8_t *)body.at,
+                                  &read, record->stream_size, units, &written,
+                                  record->size) != LZMA_OK)
+        return damaged(profile, "the description of its code fails its checksum");
+    for (Text rest = {(const char *)units, written}; rest.length;) {
+        const uint32_t size = rest.length < sizeof(IccUnit) ? 0 : ((const IccUnit *)rest.at)->size;
+        const char *unit = size % 8 ? NULL : take(&rest, size);
+        if (!parse_unit(profile, unit ? (Text){unit, size} : text_of("")))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_plans(Profile *profile, Text body)
+{
+    const IccPlansRecord *record = take(&body, sizeof *record);
+    if (!record || !profile->modules.count)
+        return damaged(profile, "bad record of plans");
+    const char *fault = NULL;
+    const ModulePlans *module =
+        body.length ? provide_plans(record->digest, body, &fault) : known_plans(record->digest);
+    if (fault)
+        return damaged(profile, fault);
+    if (!module) {
+        profile->lacks_plans = true;
+        profile->lacking_digest = record->digest;
+        return fail(profile, "its code is described elsewhere in the folder that it was written "
+                             "to: copy the whole folder, or use icc-report merge");
+    }
+    VEC_EACH(plan, module->plans)
+        add_unit(profile, plan->unit, plan);
     return true;
 }
 
@@ -221,6 +272,19 @@ static bool add_correction(Profile *profile, const ProfileUnit *unit, const IccC
     return add_runs(profile, unit, fix->first_instruction, fix->instruction_count, fix->change);
 }
 
+static bool add_counts(Profile *profile, ProfileCounts counts)
+{
+    const ProfileUnit *unit = &profile->units.at[counts.unit];
+    for (uint32_t i = 0; i < counts.flow_count; i++)
+        if (!add_flow(profile, unit, &counts.flows[i]))
+            return false;
+    for (uint32_t i = 0; i < counts.correction_count; i++)
+        if (!add_correction(profile, unit, &counts.corrections[i]))
+            return false;
+    VEC_PUSH(profile->counts, counts);
+    return true;
+}
+
 static bool parse_counts(Profile *profile, Text body)
 {
     const IccCountsRecord *record = take(&body, sizeof *record);
@@ -230,18 +294,55 @@ static bool parse_counts(Profile *profile, Text body)
     const IccCorrection *corrections = take(&body, record->correction_count * sizeof *corrections);
     if (!flows || !corrections)
         return damaged(profile, "counts do not fit their record");
+    return add_counts(profile,
+                      (ProfileCounts){profile->threads.count - 1, record->unit, record->flow_count,
+                                      record->correction_count, flows, corrections});
+}
 
-    const ProfileUnit *unit = &profile->units.at[record->unit];
-    for (uint32_t i = 0; i < record->flow_count; i++)
-        if (!add_flow(profile, unit, &flows[i]))
+/* The record's padding reads as counters of 0. */
+static bool read_counters(Text body, uint64_t *counters, uint32_t count)
+{
+    IccBytes rest = {(const uint8_t *)body.at, body.length};
+    for (uint64_t next = 0; rest.size; next++) {
+        const uint64_t left_out = icc_take_uleb(&rest), value = icc_take_uleb(&rest);
+        if (!value)
+            break;
+        if (left_out >= count - next)
             return false;
-    for (uint32_t i = 0; i < record->correction_count; i++)
-        if (!add_correction(profile, unit, &corrections[i]))
-            return false;
-    VEC_PUSH(profile->counts,
-             (ProfileCounts){profile->threads.count - 1, record->unit, record->flow_count,
-                             record->correction_count, flows, corrections});
+        counters[next += left_out] = value;
+    }
     return true;
+}
+
+static bool parse_counters(Profile *profile, Text body)
+{
+    const IccCountersRecord *record = take(&body, sizeof *record);
+    if (!record || record->unit >= profile->units.count || !profile->threads.count ||
+        !profile->units.at[record->unit].plan)
+        return damaged(profile, "counters have no plan or no thread");
+    const Unpacked *unpacked = profile->units.at[record->unit].plan;
+    const IccPlan *plan = unpacked->plan;
+    const IccStopRecord *records = take(&body, record->stop_count * sizeof *records);
+    if (!records)
+        return damaged(profile, "counters do not fit their record");
+    uint64_t *counters = NEW(uint64_t, plan->counter_count);
+    IccStop *stops = NEW(IccStop, record->stop_count);
+    bool is_sound = read_counters(body, counters, plan->counter_count);
+    for (uint32_t i = 0; i < record->stop_count; i++) {
+        stops[i] = (IccStop){plan, records[i]};
+        is_sound &= records[i].node < plan->node_count && records[i].count != INT64_MIN;
+    }
+    const IccEvidence evidence = {counters, stops, record->stop_count, record->most_trips};
+    const Solved solved = is_sound ? solve_plan(unpacked, &evidence) : (Solved){0};
+    free(counters);
+    free(stops);
+    VEC_PUSH(profile->unpacked, solved.flows.at);
+    VEC_PUSH(profile->unpacked, solved.corrections.at);
+    if (!is_sound)
+        return damaged(profile, "counters do not fit their plan");
+    return add_counts(profile, (ProfileCounts){profile->threads.count - 1, record->unit,
+                                               solved.flows.count, solved.corrections.count,
+                                               solved.flows.at, solved.corrections.at});
 }
 
 static bool parse_region(Profile *profile, Text body)
@@ -339,8 +440,11 @@ static bool parse_record(Profile *profile, uint32_t kind, Text body)
         [ICC_RECORD_PAIR] = parse_pair,
         [ICC_RECORD_IDENTITY] = parse_identity,
         [ICC_RECORD_CHILD] = parse_child,
+        [ICC_RECORD_PLANS] = parse_plans,
+        [ICC_RECORD_COUNTERS] = parse_counters,
         [ICC_RECORD_ABSENTEE] = parse_absentee,
         [ICC_RECORD_LOST_CALL_GRAPH] = parse_lost_call_graph,
+        [ICC_RECORD_UNITS] = parse_units,
     };
     const size_t kinds = profile->version == 1 ? ICC_RECORD_IDENTITY : COUNT_OF(parsers);
     const bool known = kind < kinds && parsers[kind];
@@ -366,8 +470,27 @@ bool profile_parse(Profile *profile, Text bytes)
     }
 }
 
+bool take_plans_from(Text bytes, uint64_t digest)
+{
+    if (!text_starts(bytes, ICC_PROFILE_MAGIC) || !take(&bytes, sizeof(IccProfileHeader)))
+        return false;
+    for (const IccRecord *record; (record = take(&bytes, sizeof *record)) && !(record->size % 8);) {
+        Text body = {take(&bytes, record->size), record->size};
+        if (!body.at)
+            return false;
+        const IccPlansRecord *plans = take(&body, sizeof *plans);
+        const char *fault;
+        if (record->kind == ICC_RECORD_PLANS && plans && plans->digest == digest && body.length)
+            return provide_plans(digest, body, &fault);
+    }
+    return false;
+}
+
 void profile_free(Profile *profile)
 {
+    VEC_EACH(memory, profile->unpacked)
+        free(*memory);
+    free((void *)profile->unpacked.at);
     VEC_EACH(unit, profile->units)
         free(unit->kept_before);
     VEC_EACH(process, profile->processes)

@@ -2,6 +2,7 @@
 #ifndef ICC_REPORT_PROFILE_READER_H
 #define ICC_REPORT_PROFILE_READER_H
 
+#include "report/profile/plans/modules.h"
 #include "report/profile/records.h"
 
 #define MAX_PROFILE_GIB 1
@@ -13,6 +14,7 @@ typedef struct {
     uint32_t module;
     /* For each instruction and the end: how many earlier ones the linker kept. */
     uint32_t *kept_before;
+    const Unpacked *plan; /* null in a solved profile */
 } ProfileUnit;
 
 /* What one thread ran in one unit. */
@@ -69,12 +71,20 @@ typedef struct {
     int64_t total;
     /* The sum of all counts without their signs. It did not overflow, so no other sum can. */
     int64_t magnitude;
+    VEC(void *) unpacked; /* what it points into besides */
     char error[PROFILE_ERROR_SIZE];
+    /* After an error: it may parse once provide_plans() has had this digest. */
+    bool lacks_plans;
+    uint64_t lacking_digest;
 } Profile;
 
 /* `bytes` must be aligned to 8. False sets `error`. Either way, call profile_free(). */
 bool profile_parse(Profile *profile, Text bytes);
 void profile_free(Profile *profile);
+
+/* Hands provide_plans() the plans with this digest, if the profile holds them and they are sound.
+ */
+bool take_plans_from(Text bytes, uint64_t digest);
 
 static inline bool linker_keeps(IccInstruction instruction, uint32_t module_flags)
 {

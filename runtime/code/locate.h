@@ -2,6 +2,7 @@
 #ifndef ICC_RUNTIME_LOCATE_H
 #define ICC_RUNTIME_LOCATE_H
 
+#include "format/locate.h"
 #include "format/solve.h"
 #include "runtime/code/modules.h"
 
@@ -13,7 +14,10 @@ typedef struct {
 
 IccPlace locate(CodeAddress address);
 
-/* The loop that a register counts at this place, or NULL. */
-const IccInduction *induction_at(IccPlace place);
+static inline IccStop stop_at(CodeAddress address, int64_t count)
+{
+    const IccPlace place = locate(address);
+    return (IccStop){place.plan, {place.node, place.instruction, count}};
+}
 
 #endif

@@ -36,6 +36,21 @@ size_t first_counter(const Module *module, const IccPlan *plan)
     return (address - (uintptr_t)module->image.counters) / sizeof(uint64_t);
 }
 
+uint64_t digest_of(Module *module)
+{
+    if (!module->digest)
+        module->digest = icc_digest(module->plans, module->image.plan_bytes);
+    return module->digest;
+}
+
+uint32_t most_nodes_in(const Module *module)
+{
+    uint32_t most = 0;
+    EACH_PLAN(plan, module)
+        most = plan->node_count > most ? plan->node_count : most;
+    return most;
+}
+
 bool is_mapped(const Module *module)
 {
     if (module->state != MODULE_CLOSING || !module->counts_at_close)
@@ -81,6 +96,7 @@ Module *provide_module(const Image *image, const char *path, bool is_executable)
         if (!module->image.plan_bytes && !settings.wants_report) {
             module->plans = image->plans;
             module->code_is_measured = false;
+            module->weights = NULL;
             return module;
         }
     }
@@ -94,8 +110,8 @@ static void measure_code(Module *module)
     intptr_t start = INTPTR_MAX, end = INTPTR_MIN;
     const char *plans = module->plans;
     EACH_PLAN(plan, module) {
-        const IccCodeSection *regions = icc_plan_table(plan, plan->sections);
-        for (uint32_t i = 0; i < plan->sections.count; i++) {
+        const IccCodeSection *regions = plan->sections;
+        for (uint32_t i = 0; i < plan->section_count; i++) {
             of_any |= plan->flags;
             of_every &= plan->flags;
             const intptr_t offset = (intptr_t)(icc_resolve(&regions[i].start) - (uintptr_t)plans);

@@ -29,7 +29,10 @@ struct Module {
     intptr_t code_start, code_end;
     uint32_t flags_of_any_plan, flags_of_every_plan; /* that has code */
     _Atomic bool code_is_measured;                   /* and so are the four above */
+    uint64_t digest;                                 /* 0 until it is needed */
+    struct Weights *weights;                         /* NULL until they are needed */
     uint32_t first_unit;                             /* in the profile being written */
+    bool has_plans_in_profile;                       /* the same */
     bool is_in_live_file;
     uint32_t live_number;
     uint64_t *captured; /* during a report: the counts of the thread in hand */
@@ -48,6 +51,10 @@ bool is_mapped(const Module *module);
 /* NULL if the image has none. */
 const IccPlan *first_plan_of(const Image *image);
 const IccPlan *next_plan(const Module *module, const IccPlan *previous);
+
+/* icc_digest() of its plans. Needs the lock. */
+uint64_t digest_of(Module *module);
+uint32_t most_nodes_in(const Module *module);
 
 /* For one of the ICC_PLAN_ flags, over all modules. */
 bool is_in_any_plan(uint32_t flag);

@@ -3,142 +3,113 @@
 #include "runtime/core/process.h"
 #include "runtime/core/reasons.h"
 
+typedef struct {
+    Name name;
+    Count count;
+} NamedCount;
+
 bool start_tally(Tally *tally, Arena *arena)
 {
-    *tally = (Tally){.callee_capacity = 1};
+    size_t function_count = 0;
     EACH_MODULE(module)
-        EACH_PLAN(plan, module) {
-            tally->function_count += icc_table_size(icc_plan_unit(plan), ICC_FUNCTIONS);
-            tally->callee_capacity += icc_table_size(icc_plan_unit(plan), ICC_CALLS);
+        EACH_PLAN(plan, module)
+            function_count += plan->function_count;
+    *tally = (Tally){arena, .all_functions = allocate(arena, function_count * sizeof(Count))};
+    return tally->all_functions;
+}
+
+UnitTally start_unit_tally(Tally *tally, Count *functions, const Module *module,
+                           const IccPlan *plan)
+{
+    if (plan->function_count && !functions->label) {
+        const char *strings = icc_plan_string(plan, 0);
+        IccRows rows = icc_plan_rows(plan, ICC_PLAN_FUNCTIONS);
+        for (uint32_t i = 0; i < rows.count; i++) {
+            const uint32_t *row = icc_row(&rows, i);
+            functions[i].label = strings + row[ICC_FUNCTION_LABEL];
+            functions[i].block_end = row[ICC_FUNCTION_BLOCK_END];
         }
-    tally->callee_capacity += tally->callee_capacity / 4;
-    tally->functions = allocate(arena, tally->function_count * sizeof(Count));
-    tally->callees = allocate(arena, tally->callee_capacity * sizeof(Count));
-    return tally->functions && tally->callees;
+    }
+    return (UnitTally){tally,     plan, module->is_executable,
+                       functions, NULL, icc_plan_rows(plan, ICC_PLAN_CALLS)};
 }
 
-/* The entry with this name, or the empty one where it belongs. */
-static Count *find_callee(const Tally *tally, const char *name)
+static Count *enlist(Count **list, Count *count)
 {
-    uint64_t hash = 0;
-    for (const char *c = name; *c; c++)
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3U;
-    size_t index = hash % tally->callee_capacity;
-    while (tally->callees[index].name && strcmp(tally->callees[index].name, name) != 0)
-        index = (index + 1) % tally->callee_capacity;
-    return &tally->callees[index];
+    if (!count->is_listed) {
+        count->is_listed = true;
+        count->next = *list;
+        *list = count;
+    }
+    return count;
 }
 
-static int64_t instructions_in(const Module *module, const IccUnit *unit, uint32_t first,
-                               uint32_t count)
+static Count *owner_of(UnitTally *unit, uint32_t node)
 {
-    const IccInstruction *instructions = icc_table(unit, ICC_INSTRUCTIONS);
-    int64_t linked = count;
-    for (uint32_t i = first; module->is_executable && i < first + count; i++)
-        linked -= (instructions[i].flags & ICC_INSTRUCTION_SHARED_ONLY) != 0;
-    return linked;
-}
-
-static Count *owner_of_block(Count *functions, const IccUnit *unit, uint32_t block)
-{
-    const uint32_t index = icc_function_of_block(unit, block);
-    const IccFunction *function = (const IccFunction *)icc_table(unit, ICC_FUNCTIONS) + index;
-    functions[index].label = icc_string(unit, function->label ? function->label : function->name);
-    return &functions[index];
-}
-
-static void add_instructions(Tally *tally, Count *function, int64_t count)
-{
-    function->instructions += count;
-    tally->total += count;
-}
-
-static bool is_block_node(const IccUnit *unit, uint32_t node)
-{
-    return node != ICC_OUTSIDE && node <= 2 * icc_table_size(unit, ICC_BLOCKS);
-}
-
-static void tally_arcs(Count *functions, const IccUnit *unit, const int64_t *flows)
-{
-    for (uint32_t arc = 0; arc < icc_arc_count(unit); arc++) {
-        const IccEdge edge = icc_arc(unit, arc);
-        if (flows[arc] == 0 || (flows[arc] > 0 && !edge.enters_function))
-            continue;
-        const uint32_t node = is_block_node(unit, edge.to) ? edge.to : edge.from;
-        Count *function = owner_of_block(functions, unit, (node - 1) / 2);
-        if (flows[arc] < 0)
-            function->is_unbalanced = true;
+    const uint32_t block = (node - 1) / 2;
+    Count *low = unit->functions, *recent = unit->recent;
+    if (recent && block < recent->block_end && (recent == low || block >= recent[-1].block_end))
+        return recent;
+    for (Count *high = low + unit->plan->function_count - 1; low < high;) {
+        Count *middle = low + (high - low) / 2;
+        if (block < middle->block_end)
+            high = middle;
         else
-            function->calls += flows[arc];
+            low = middle + 1;
     }
+    return unit->recent = enlist(&unit->tally->functions, low);
 }
 
-static void tally_calls(Tally *tally, const IccUnit *unit, const int64_t *flows)
+static void add_calls(UnitTally *unit, int64_t calls)
 {
-    const IccCall *calls = icc_table(unit, ICC_CALLS);
-    for (uint32_t i = 0; i < icc_table_size(unit, ICC_CALLS); i++) {
-        const int64_t flow = flows[icc_table_size(unit, ICC_BLOCKS) + calls[i].edge];
-        if (flow <= 0)
-            continue;
-        Count *callee = find_callee(tally, icc_string(unit, calls[i].name));
-        callee->name = icc_string(unit, calls[i].name);
-        callee->label = calls[i].label ? icc_string(unit, calls[i].label) : callee->name;
-        callee->calls += flow;
-    }
+    Tally *tally = unit->tally;
+    const char *name = icc_plan_string(unit->plan, unit->calls.row[ICC_CALL_NAME]);
+    const NamedCount fresh = {{.text = name},
+                              {.label = name + (int32_t)unit->calls.row[ICC_CALL_LABEL]}};
+    Name **link = find_name(&tally->callees_by_name, name);
+    if (*link || (*link = duplicate(tally->arena, &fresh, sizeof fresh)))
+        enlist(&tally->callees, &((NamedCount *)*link)->count)->calls += calls;
 }
 
-void tally_unit(Tally *tally, Count *functions, const Module *module, const IccUnit *unit,
-                const IccSolution *solution)
+void tally_correction(UnitTally *unit, const IccArc *arc, int64_t change)
 {
-    const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
-    for (uint32_t i = 0; i < icc_table_size(unit, ICC_BLOCKS); i++)
-        if (solution->flows[i])
-            add_instructions(tally, owner_of_block(functions, unit, i),
-                             solution->flows[i] * instructions_in(module, unit,
-                                                                  blocks[i].first_instruction,
-                                                                  blocks[i].instruction_count));
-    for (uint32_t i = 0; i < solution->correction_count; i++) {
-        const IccCorrection *correction = &solution->corrections[i];
-        const uint32_t block = icc_block_of_instruction(unit, correction->first_instruction);
-        add_instructions(tally, owner_of_block(functions, unit, block),
-                         correction->change * instructions_in(module, unit,
-                                                              correction->first_instruction,
-                                                              correction->instruction_count));
-    }
-    tally_arcs(functions, unit, solution->flows);
-    tally_calls(tally, unit, solution->flows);
+    const int64_t instructions = change * icc_instructions_on(arc, unit->in_executable);
+    owner_of(unit, arc->ends.from)->instructions += instructions;
+    unit->tally->total += instructions;
 }
 
-int64_t unit_total(const Module *module, const IccUnit *unit, const IccSolution *solution)
+void tally_flow(UnitTally *unit, const IccArc *arc, int64_t flow)
 {
-    const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
-    int64_t total = 0;
-    for (uint32_t i = 0; i < icc_table_size(unit, ICC_BLOCKS); i++)
-        if (solution->flows[i])
-            total += solution->flows[i] * instructions_in(module, unit, blocks[i].first_instruction,
-                                                          blocks[i].instruction_count);
-    for (uint32_t i = 0; i < solution->correction_count; i++) {
-        const IccCorrection *fix = &solution->corrections[i];
-        total += fix->change *
-                 instructions_in(module, unit, fix->first_instruction, fix->instruction_count);
-    }
-    return total;
+    const IccEdge ends = arc->ends;
+    if (arc->is_block)
+        tally_correction(unit, arc, flow);
+    if (flow < 0)
+        owner_of(unit, icc_is_block_node(unit->plan, ends.to) ? ends.to : ends.from)
+            ->is_unbalanced = true;
+    else if (ends.enters_function)
+        owner_of(unit, ends.to)->calls += flow;
+    else if (ends.to == ICC_OUTSIDE && icc_skip_to(&unit->calls, arc->number) &&
+             unit->calls.row[ICC_CALL_ARC] == arc->number)
+        add_calls(unit, flow);
+}
+
+static void drop_callee(Tally *tally, const char *name)
+{
+    NamedCount *callee = (NamedCount *)*find_name(&tally->callees_by_name, name);
+    if (callee)
+        callee->count.calls = 0;
 }
 
 void drop_counted_callees(Tally *tally)
 {
-    /* The linker removes these calls from executables. */
-    find_callee(tally, "__tls_get_addr")->calls = 0;
-    find_callee(tally, "__icc_request")->calls = 0; /* our own */
+    drop_callee(tally, "__tls_get_addr"); /* the linker removes these calls from executables */
+    drop_callee(tally, "__icc_request");  /* our own */
     EACH_MODULE(module)
         EACH_PLAN(plan, module) {
-            const IccUnit *unit = icc_plan_unit(plan);
-            const uint32_t *exports = icc_table(unit, ICC_EXPORTS);
-            for (uint32_t i = 0; i < icc_table_size(unit, ICC_EXPORTS); i++) {
-                Count *callee = find_callee(tally, icc_string(unit, exports[i]));
-                if (callee->name)
-                    callee->calls = 0;
-            }
+            const char *strings = icc_plan_string(plan, 0);
+            IccRows exports = icc_plan_rows(plan, ICC_PLAN_EXPORTS);
+            for (uint32_t i = 0; i < exports.count; i++)
+                drop_callee(tally, strings + *icc_row(&exports, i));
         }
 }
 
@@ -147,21 +118,27 @@ void visit_reasons(const Tally *tally, ReasonVisitor *visit, void *context)
     for (Reason reason = 0; reason < REASON_COUNT; reason++)
         if (reason_text(reason))
             visit(context, "", reason_text(reason));
-    for (size_t i = 0; i < tally->function_count; i++)
-        if (tally->functions[i].is_unbalanced)
-            visit(context, tally->functions[i].label,
+    for (const Count *function = tally->functions; function; function = function->next)
+        if (function->is_unbalanced)
+            visit(context, function->label,
                   "control entered or left it by a way that the runtime could not see");
+}
+
+static void visit_uncounted_in(const IccPlan *plan, ReasonVisitor *visit, void *context)
+{
+    IccRows functions = icc_plan_rows(plan, ICC_PLAN_FUNCTIONS);
+    for (uint32_t i = 0; i < functions.count; i++) {
+        const uint32_t *row = icc_row(&functions, i);
+        if (row[ICC_FUNCTION_UNCOUNTED])
+            visit(context, icc_plan_string(plan, row[ICC_FUNCTION_LABEL]),
+                  icc_plan_string(plan, row[ICC_FUNCTION_UNCOUNTED]));
+    }
 }
 
 void visit_uncounted_functions(ReasonVisitor *visit, void *context)
 {
     EACH_MODULE(module)
-        EACH_PLAN(plan, module) {
-            const IccUnit *unit = icc_plan_unit(plan);
-            const IccFunction *functions = icc_table(unit, ICC_FUNCTIONS);
-            for (uint32_t i = 0; i < icc_table_size(unit, ICC_FUNCTIONS); i++)
-                if (functions[i].uncounted)
-                    visit(context, icc_string(unit, functions[i].label),
-                          icc_string(unit, functions[i].uncounted));
-        }
+        EACH_PLAN(plan, module)
+            if (plan->flags & ICC_PLAN_UNCOUNTED)
+                visit_uncounted_in(plan, visit, context);
 }

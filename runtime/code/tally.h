@@ -4,31 +4,44 @@
 
 #include "runtime/code/locate.h"
 #include "runtime/system/arena.h"
+#include "runtime/system/name_tree.h"
 
-typedef struct {
-    const char *name; /* of callees only: the symbol */
+typedef struct Count {
+    struct Count *next; /* in the tally's list */
     const char *label;
     int64_t instructions, calls;
+    uint32_t block_end; /* of a function */
     bool is_unbalanced; /* some flow in it came out negative */
+    bool is_listed;
 } Count;
 
 typedef struct {
+    Arena *arena;
     int64_t total;
     uint64_t thread_count;
-    Count *functions; /* one for each function of each unit, in order */
-    size_t function_count;
-    Count *callees; /* a hash table; an empty entry has no name */
-    size_t callee_capacity;
+    Count *all_functions; /* one for each function of each unit, in order; filled in if it ran */
+    Count *functions, *callees; /* lists of those that have counts */
+    Name *callees_by_name;
 } Tally;
 
 bool start_tally(Tally *tally, Arena *arena);
 
-/* `functions` is the unit's part of the tally's. */
-void tally_unit(Tally *tally, Count *functions, const Module *module, const IccUnit *unit,
-                const IccSolution *solution);
+/* For one thread's run of one unit. */
+typedef struct {
+    Tally *tally;
+    const IccPlan *plan;
+    bool in_executable;
+    Count *functions, *recent;
+    IccRows calls;
+} UnitTally;
 
-/* The instructions alone. */
-int64_t unit_total(const Module *module, const IccUnit *unit, const IccSolution *solution);
+/* `functions` is the unit's part of `all_functions`. */
+UnitTally start_unit_tally(Tally *tally, Count *functions, const Module *module,
+                           const IccPlan *plan);
+
+/* As in IccVisitor. */
+void tally_flow(UnitTally *unit, const IccArc *arc, int64_t flow);
+void tally_correction(UnitTally *unit, const IccArc *arc, int64_t change);
 
 /* Leaves calls only on the callees that no unit defines. */
 void drop_counted_callees(Tally *tally);

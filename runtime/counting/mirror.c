@@ -14,6 +14,7 @@ static void mirror_module(Module *module)
 {
     const Image *image = &module->image;
     IccLiveModule record = {.plans.size = (uint32_t)image->plan_bytes,
+                            .digest = digest_of(module),
                             .counters = image->counters - image->plans,
                             .counter_bytes = (uint32_t)image->counter_bytes,
                             .flags = module->is_executable ? ICC_MODULE_EXECUTABLE : 0};

@@ -319,6 +319,33 @@ bool publish_profile(bool keeps_live_file)
     return !error;
 }
 
+static const char *name_shared_plans(char buffer[PATH_MAX], uint64_t digest)
+{
+    buffer[0] = '\0';
+    Output path = {buffer, PATH_MAX, .file = NO_FILE};
+    put_bytes(&path, wanted, folder_length());
+    put(&path, ICC_SHARED_PLANS_PREFIX);
+    put_number(&path, digest);
+    return as_string(&path);
+}
+
+/* With one link left, the profile has been removed. The visible files must be whole without it. */
+bool folder_has_plans(uint64_t digest)
+{
+    char buffer[PATH_MAX];
+    return is_folder() && status_of(name_shared_plans(buffer, digest), 0).st_nlink > 1;
+}
+
+void offer_plans(uint64_t digest)
+{
+    if (!is_folder() || folder_has_plans(digest))
+        return;
+    char buffer[PATH_MAX];
+    const char *name = name_shared_plans(buffer, digest);
+    KERNEL(unlinkat, AT_FDCWD, name, 0);
+    KERNEL(linkat, AT_FDCWD, published, AT_FDCWD, name, 0);
+}
+
 bool restore_live_file(void)
 {
     if (!live.path[0] || !live.is_aside ||

@@ -21,7 +21,13 @@ Output *open_profile(void);
 /* False after a warning. A live file that is kept goes on under a second name. */
 bool publish_profile(bool keeps_live_file);
 
-/* Gives such a file its first name back. False if there is none. */
+/* Whether the open profile goes to a folder where another holds these plans: see IccPlansRecord. */
+bool folder_has_plans(uint64_t digest);
+
+/* Marks the profile that was just published as one that holds them. */
+void offer_plans(uint64_t digest);
+
+/* Gives a live file that was kept its first name back. False if there is none. */
 bool restore_live_file(void);
 
 /* A process image replaces its own earlier profile, as the counts include it. A child must not. */

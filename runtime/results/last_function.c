@@ -1,72 +1,44 @@
 #include "runtime/results/last_function.h"
 
-static bool is_instruction(IccPlace place)
+static void add_caller(LastFunction *last, IccPlace place, int64_t open_calls)
 {
-    return place.plan &&
-           place.instruction < icc_table_size(icc_plan_unit(place.plan), ICC_INSTRUCTIONS);
-}
-
-static void add_caller(LastFunction *last, IccPlace place, bool is_confirmed)
-{
-    const uint32_t block = icc_block_of_instruction(icc_plan_unit(place.plan), place.instruction);
-    last->callers[last->count++] = (Caller){place.plan, block, is_confirmed};
-}
-
-static bool is_call(IccPlace place)
-{
-    if (!is_instruction(place) || !place.is_original)
-        return false;
-    const IccInstruction *instructions = icc_table(icc_plan_unit(place.plan), ICC_INSTRUCTIONS);
-    return instructions[place.instruction].flags & ICC_INSTRUCTION_CALL;
+    const uint32_t block = (place.node - 1) / 2;
+    last->callers[last->count++] = (Caller){place.plan, block, open_calls};
+    last->blocks |= (uint64_t)1 << block % 64;
 }
 
 void find_callers(LastFunction *last, const Ending *ending)
 {
     const IccPlace here = locate(code_address(ending->pc));
-    if (is_instruction(here)) {
-        add_caller(last, here, true);
+    if (here.plan && icc_is_block_node(here.plan, here.node)) {
+        add_caller(last, here, 1);
+        last->blocks = 0; /* it needs no flows to confirm it */
         return;
     }
     uintptr_t stack[2048];
     const size_t words = peek(stack, ending->sp, sizeof stack) / sizeof *stack;
     for (size_t i = 0; i < words && last->count < COUNT_OF(last->callers); i++) {
         const IccPlace place = locate(code_address(stack[i] - 1));
-        if (is_call(place))
-            add_caller(last, place, false);
+        if (place.is_call)
+            add_caller(last, place, 0);
     }
 }
 
-static int64_t returns_to(const IccUnit *unit, uint32_t block, const int64_t *flows)
+void confirm_callers(LastFunction *last, const IccPlan *plan, const IccArc *arc, int64_t flow)
 {
-    int64_t returns = 0;
-    for (uint32_t arc = icc_table_size(unit, ICC_BLOCKS); arc < icc_arc_count(unit); arc++) {
-        const IccEdge edge = icc_arc(unit, arc);
-        if (edge.kind == ICC_EDGE_RESUME && edge.to == ICC_BLOCK_START(block))
-            returns += flows[arc];
-    }
-    return returns;
-}
-
-void confirm_callers(LastFunction *last, const IccPlan *plan, const int64_t *flows)
-{
-    for (size_t i = 0; i < last->count && !last->callers[i].is_confirmed; i++) {
-        Caller *caller = &last->callers[i];
-        if (caller->plan == plan &&
-            flows[caller->block] > returns_to(icc_plan_unit(plan), caller->block + 1, flows)) {
-            caller->is_confirmed = true;
-            return;
-        }
-    }
+    const bool is_return = arc->ends.kind == ICC_EDGE_RESUME;
+    const uint32_t block = (arc->ends.to - 1) / 2 - is_return;
+    if (!(arc->is_block || is_return) || !(last->blocks >> block % 64 & 1))
+        return;
+    for (size_t i = 0; i < last->count; i++)
+        if (last->callers[i].plan == plan && last->callers[i].block == block)
+            last->callers[i].open_calls += is_return ? -flow : flow;
 }
 
 const char *last_function_label(const LastFunction *last)
 {
     for (size_t i = 0; i < last->count; i++)
-        if (last->callers[i].is_confirmed) {
-            const IccUnit *unit = icc_plan_unit(last->callers[i].plan);
-            const IccFunction *functions = icc_table(unit, ICC_FUNCTIONS);
-            return icc_string(unit,
-                              functions[icc_function_of_block(unit, last->callers[i].block)].label);
-        }
+        if (last->callers[i].open_calls > 0)
+            return icc_function_of_block(last->callers[i].plan, last->callers[i].block).label;
     return NULL;
 }

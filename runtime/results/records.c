@@ -4,6 +4,7 @@
 #include "runtime/core/reasons.h"
 #include "runtime/core/settings.h"
 #include "runtime/counting/children.h"
+#include "runtime/files/naming.h"
 
 static size_t padding_after(size_t size)
 {
@@ -16,15 +17,38 @@ static void begin_record(Output *out, IccRecordKind kind, size_t size)
     put_bytes(out, &record, sizeof record);
 }
 
+static void end_record(Output *out, size_t size)
+{
+    static const char zeros[8];
+    put_bytes(out, zeros, padding_after(size));
+}
+
 void write_record(Output *out, IccRecordKind kind, const void *fields, size_t size,
                   const char *text)
 {
-    static const char zeros[8];
     const size_t text_size = text ? strlen(text) + 1 : 0;
     begin_record(out, kind, size + text_size);
     put_bytes(out, fields, size);
     put_bytes(out, text, text_size);
-    put_bytes(out, zeros, padding_after(size + text_size));
+    end_record(out, size + text_size);
+}
+
+static void write_plans(Output *out, Module *module)
+{
+    const IccPlansRecord record = {digest_of(module)};
+    module->has_plans_in_profile = !folder_has_plans(record.digest);
+    const size_t size = module->has_plans_in_profile ? module->image.plan_bytes : 0;
+    begin_record(out, ICC_RECORD_PLANS, sizeof record + size);
+    put_bytes(out, &record, sizeof record);
+    put_bytes(out, module->plans, size);
+    end_record(out, size);
+}
+
+void offer_written_plans(void)
+{
+    EACH_MODULE(module)
+        if (module->has_plans_in_profile)
+            offer_plans(module->digest);
 }
 
 void write_profile_start(Output *out, const Ending *ending)
@@ -46,11 +70,10 @@ void write_profile_start(Output *out, const Ending *ending)
         module->first_unit = unit_count;
         const IccModuleRecord record = {.flags = module->is_executable ? ICC_MODULE_EXECUTABLE : 0};
         write_record(out, ICC_RECORD_MODULE, &record, sizeof record, module->path);
-        EACH_PLAN(plan, module) {
-            write_record(out, ICC_RECORD_UNIT, icc_plan_unit(plan), icc_plan_unit(plan)->size,
-                         NULL);
+        EACH_PLAN(plan, module)
             unit_count++;
-        }
+        if (unit_count > module->first_unit)
+            write_plans(out, module);
     }
 }
 
@@ -60,20 +83,48 @@ void write_thread(Output *out, const Thread *thread, const char name[THREAD_NAME
     write_record(out, ICC_RECORD_THREAD, &record, sizeof record, NULL);
 }
 
-void write_counts(Output *out, uint32_t unit_number, const IccUnit *unit,
-                  const IccSolution *solution)
+static size_t put_uleb(uint8_t *bytes, uint64_t number)
 {
-    IccCountsRecord record = {.unit = unit_number, .correction_count = solution->correction_count};
-    for (uint32_t arc = 0; arc < icc_arc_count(unit); arc++)
-        record.flow_count += solution->flows[arc] != 0;
-    const size_t correction_bytes = record.correction_count * sizeof(IccCorrection);
-    begin_record(out, ICC_RECORD_COUNTS,
-                 sizeof record + record.flow_count * sizeof(IccFlow) + correction_bytes);
+    size_t size = 0;
+    do
+        bytes[size++] = (number & 0x7f) | (number > 0x7f ? 0x80 : 0);
+    while (number >>= 7);
+    return size;
+}
+
+/* Returns their size. `out` may be NULL. */
+static size_t put_counters(Output *out, const uint64_t *counters, uint32_t count)
+{
+    size_t total = 0;
+    for (uint32_t i = 0, next = 0; i < count; i++) {
+        if (!counters[i])
+            continue;
+        uint8_t bytes[16];
+        size_t size = put_uleb(bytes, i - next);
+        size += put_uleb(bytes + size, counters[i]);
+        if (out)
+            put_bytes(out, bytes, size);
+        total += size;
+        next = i + 1;
+    }
+    return total;
+}
+
+void write_counters(Output *out, uint32_t unit_number, const IccPlan *plan,
+                    const IccEvidence *evidence)
+{
+    IccCountersRecord record = {unit_number, .most_trips = evidence->most_trips};
+    for (size_t i = 0; i < evidence->stop_count; i++)
+        record.stop_count += evidence->stops[i].plan == plan;
+    const size_t size = put_counters(NULL, evidence->counters, plan->counter_count);
+    begin_record(out, ICC_RECORD_COUNTERS,
+                 sizeof record + record.stop_count * sizeof(IccStopRecord) + size);
     put_bytes(out, &record, sizeof record);
-    for (uint32_t arc = 0; arc < icc_arc_count(unit); arc++)
-        if (solution->flows[arc])
-            put_bytes(out, &(IccFlow){.arc = arc, .flow = solution->flows[arc]}, sizeof(IccFlow));
-    put_bytes(out, solution->corrections, correction_bytes);
+    for (size_t i = 0; i < evidence->stop_count; i++)
+        if (evidence->stops[i].plan == plan)
+            put_bytes(out, &evidence->stops[i].at, sizeof(IccStopRecord));
+    put_counters(out, evidence->counters, plan->counter_count);
+    end_record(out, size);
 }
 
 void write_regions(Output *out, const Regions *regions)
@@ -81,7 +132,7 @@ void write_regions(Output *out, const Regions *regions)
     for (const Region *region = regions->first; region; region = region->next)
         if (region->figures.entries || region->figures.unbalanced)
             write_record(out, ICC_RECORD_REGION, &region->figures, sizeof region->figures,
-                         region->name);
+                         region->name.text);
 }
 
 static void write_reason(void *out, const char *function, const char *reason)

@@ -20,7 +20,7 @@
 typedef struct {
     Arena arena;
     Tally tally;
-    IccSolution solution;
+    void *workspace; /* the solver's */
     LastFunction last_function;
     int64_t most_trips;
     Output *profile; /* NULL if none is being written */
@@ -32,36 +32,46 @@ static bool has_replaced_live_file;
 
 static bool allocate_workspace(Report *report)
 {
-    uint32_t arcs = 0, nodes = 0;
+    uint32_t nodes = 0;
     EACH_MODULE(module) {
         module->captured = allocate(&report->arena, module->image.counter_bytes);
         if (!module->captured)
             return false;
-        EACH_PLAN(plan, module) {
-            const IccUnit *unit = icc_plan_unit(plan);
-            arcs = icc_arc_count(unit) > arcs ? icc_arc_count(unit) : arcs;
-            nodes = unit->node_count > nodes ? unit->node_count : nodes;
-        }
+        const uint32_t own = most_nodes_in(module);
+        nodes = own > nodes ? own : nodes;
     }
-    report->solution.flows = allocate(&report->arena, arcs * sizeof(int64_t));
-    report->solution.surplus = allocate(&report->arena, nodes * sizeof(int64_t));
-    return report->solution.flows && report->solution.surplus &&
-           start_tally(&report->tally, &report->arena);
+    report->workspace = allocate(&report->arena, icc_workspace_size(nodes));
+    return report->workspace && start_tally(&report->tally, &report->arena);
 }
 
-/* Also makes room for their corrections. */
 static const IccStop *place_stops(Report *report, Capture *capture)
 {
     IccStop *stops = allocate(&report->arena, capture->stop_count * sizeof *stops);
-    report->solution.corrections =
-        allocate(&report->arena, capture->stop_count * sizeof(IccCorrection));
-    if (!stops || !report->solution.corrections) {
+    if (!stops) {
         mark_inexact(REASON_NO_MEMORY);
         capture->stop_count = 0;
     }
     for (size_t i = 0; i < capture->stop_count; i++)
-        stops[i] = (IccStop){locate(capture->stops[i].address), capture->stops[i].count};
+        stops[i] = stop_at(capture->stops[i].address, capture->stops[i].count);
     return stops;
+}
+
+typedef struct {
+    UnitTally tally;
+    LastFunction *last_function; /* NULL for any thread but the one that reports */
+} Sums;
+
+static void add_flow(void *context, const IccArc *arc, int64_t flow)
+{
+    Sums *sums = context;
+    tally_flow(&sums->tally, arc, flow);
+    if (sums->last_function)
+        confirm_callers(sums->last_function, sums->tally.plan, arc, flow);
+}
+
+static void add_correction(void *context, const IccArc *arc, IccCorrection correction)
+{
+    tally_correction(&((Sums *)context)->tally, arc, correction.change);
 }
 
 static void start_thread_record(Report *report, const Thread *thread, const Capture *capture)
@@ -81,29 +91,29 @@ static void count_thread(Report *report, Thread *thread)
 {
     Capture capture = capture_thread(thread, &report->arena);
     const IccStop *stops = place_stops(report, &capture);
-    const bool is_reporter = thread == known_thread();
-    Count *functions = report->tally.functions;
+    LastFunction *last_function = thread == known_thread() ? &report->last_function : NULL;
+    Count *functions = report->tally.all_functions;
     const int64_t earlier_total = report->tally.total;
     uint32_t unit_number = 0;
     bool has_begun = false;
     EACH_MODULE(module)
         EACH_PLAN(plan, module) {
-            const IccUnit *unit = icc_plan_unit(plan);
             const IccEvidence evidence = {module->captured + first_counter(module, plan), stops,
                                           capture.stop_count, report->most_trips};
-            if (icc_solve(plan, &evidence, &report->solution)) {
+            if (icc_has_run(plan, &evidence)) {
                 if (!has_begun)
                     start_thread_record(report, thread, &capture);
                 has_begun = true;
                 check_for_unseen_threads(plan);
                 modes_check_plan(plan);
-                tally_unit(&report->tally, functions, module, unit, &report->solution);
-                if (is_reporter)
-                    confirm_callers(&report->last_function, plan, report->solution.flows);
+                Sums sums = {start_unit_tally(&report->tally, functions, module, plan),
+                             last_function};
+                icc_solve(plan, &evidence, report->workspace,
+                          &(IccVisitor){add_flow, add_correction, &sums});
                 if (report->profile)
-                    write_counts(report->profile, unit_number, unit, &report->solution);
+                    write_counters(report->profile, unit_number, plan, &evidence);
             }
-            functions += icc_table_size(unit, ICC_FUNCTIONS);
+            functions += plan->function_count;
             unit_number++;
         }
     modes_check_count(thread, report->tally.total - earlier_total);
@@ -139,6 +149,8 @@ static void write_results(Report *report, const Ending *ending)
         const bool goes_on =
             is_snapshot || (ending->kind == ICC_ENDING_EXEC && has_other_threads());
         has_replaced_live_file = publish_profile(goes_on) && !is_snapshot;
+        if (has_replaced_live_file)
+            offer_written_plans();
     }
     if (settings.wants_summary)
         write_summary(&report->tally, ending, last_function_label(&report->last_function));

@@ -117,13 +117,12 @@ static bool outranks(const Count *a, const Count *b)
 }
 
 /* Moves the largest count to *largest. Returns false when none is left. */
-static bool take_largest(Count *counts, size_t count, Count *largest)
+static bool take_largest(Count *list, Count *largest)
 {
     Count *best = NULL;
-    for (size_t i = 0; i < count; i++)
-        if ((counts[i].instructions > 0 || counts[i].calls > 0) &&
-            (!best || outranks(&counts[i], best)))
-            best = &counts[i];
+    for (Count *count = list; count; count = count->next)
+        if ((count->instructions > 0 || count->calls > 0) && (!best || outranks(count, best)))
+            best = count;
     if (!best)
         return false;
     *largest = *best;
@@ -146,8 +145,7 @@ static void put_functions(Output *out, Tally *tally)
 {
     const uint64_t total = (uint64_t)tally->total;
     Count function;
-    for (int shown = 0; shown < FUNCTIONS_SHOWN &&
-                        take_largest(tally->functions, tally->function_count, &function);
+    for (int shown = 0; shown < FUNCTIONS_SHOWN && take_largest(tally->functions, &function);
          shown++) {
         put(out, "icc:   ");
         put_grouped(out, (uint64_t)function.instructions, grouped_width(total));
@@ -164,9 +162,7 @@ static void put_callees(Output *out, Tally *tally)
 {
     drop_counted_callees(tally);
     int shown = 0;
-    for (Count callee;
-         shown < CALLEES_SHOWN && take_largest(tally->callees, tally->callee_capacity, &callee);
-         shown++) {
+    for (Count callee; shown < CALLEES_SHOWN && take_largest(tally->callees, &callee); shown++) {
         put(out, shown ? ", " : "icc: not counted: ");
         put_escaped(out, callee.label);
         put(out, " (");

@@ -21,7 +21,7 @@ static CounterCopy *find_copy(const Thread *thread, const Module *module)
     return copy;
 }
 
-static CounterCopy *provide_copy(Thread *thread, const Module *module)
+static CounterCopy *provide_copy(Thread *thread, Module *module)
 {
     CounterCopy *copy = find_copy(thread, module);
     if (!copy && (copy = allocate(&lasting, sizeof *copy))) {
@@ -62,7 +62,7 @@ static uint64_t *map_at(uintptr_t address, size_t size)
     return NULL;
 }
 
-static bool map_copy(Thread *thread, const Module *module)
+static bool map_copy(Thread *thread, Module *module)
 {
     CounterCopy *copy = provide_copy(thread, module);
     if (!copy)
@@ -85,7 +85,7 @@ static bool try_distance(Thread *thread, intptr_t distance)
 {
     thread->distance = distance;
     bool fits = is_usable_distance(distance);
-    for (const Module *module = modules; module && fits; module = module->next)
+    for (Module *module = modules; module && fits; module = module->next)
         fits = module->state == MODULE_GONE || map_copy(thread, module);
     if (fits)
         return true;
@@ -126,7 +126,7 @@ bool place_thread(Thread *thread)
            try_direction(thread, 1, UINTPTR_MAX);
 }
 
-bool add_copies(const Module *module)
+bool add_copies(Module *module)
 {
     bool in_every_thread = true;
     EACH_THREAD(thread)

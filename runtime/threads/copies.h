@@ -8,7 +8,7 @@
 
 struct CounterCopy {
     CounterCopy *next;
-    const Module *module;
+    Module *module;
     uint64_t *live;    /* NULL while not mapped */
     uint64_t *retired; /* the sum of earlier loadings, or NULL */
     bool is_shared;    /* `live` is mapped from a live file, perhaps a parent's */
@@ -25,7 +25,7 @@ const uint64_t *live_counts(const Thread *thread, const CounterCopy *copy);
 bool place_thread(Thread *thread);
 
 /* Returns false if some Thread had no room. That Thread is then incomplete. */
-bool add_copies(const Module *module);
+bool add_copies(Module *module);
 
 /* Keeps the counts of each closing module that has been unmapped, gives its addresses back, and
  * moves it on to MODULE_GONE. */

@@ -18,16 +18,18 @@ static Entry *spare_entries;
 
 static Region *provide_region(Regions *regions, const char *name)
 {
-    Region **link = &regions->first;
-    while (*link && strcmp((*link)->name, name) != 0)
-        link = &(*link)->next;
+    Name **link = find_name(&regions->by_name, name);
     if (*link)
-        return *link;
-    const Region region = {.name = duplicate(&lasting, name, strlen(name) + 1)};
-    *link = region.name ? duplicate(&lasting, &region, sizeof region) : NULL;
-    if (!*link)
+        return (Region *)*link;
+    const Region fresh = {.name.text = duplicate(&lasting, name, strlen(name) + 1)};
+    Region *region = fresh.name.text ? duplicate(&lasting, &fresh, sizeof fresh) : NULL;
+    if (!region) {
         mark_inexact(REASON_NO_MEMORY);
-    return *link;
+        return NULL;
+    }
+    *link = &region->name;
+    *(regions->last ? &regions->last->next : &regions->first) = region;
+    return regions->last = region;
 }
 
 static void mirror_region(const Regions *regions, Region *region)
@@ -38,7 +40,8 @@ static void mirror_region(const Regions *regions, Region *region)
     if (region->record)
         region->record->figures = region->figures;
     else
-        region->record = add_live_record(ICC_LIVE_REGION, &record, sizeof record, region->name);
+        region->record =
+            add_live_record(ICC_LIVE_REGION, &record, sizeof record, region->name.text);
 }
 
 void mirror_regions(Regions *regions, uint32_t live_thread)
@@ -72,7 +75,7 @@ static void note_unbalanced(const Regions *regions, Region *region, const char *
     Output out = OUTPUT_TO(STDERR_FILENO, buffer);
     expect_reader(&out, PATIENCE_FOR_MESSAGES);
     put(&out, "icc: unbalanced region");
-    put_quoted(&out, region->name);
+    put_quoted(&out, region->name.text);
     put(&out, ": ");
     put(&out, problem);
     if (other)
@@ -154,7 +157,7 @@ void move_open_regions(Regions *from, Regions *to)
     to->innermost = from->innermost;
     from->innermost = NULL;
     for (Entry *entry = to->innermost; entry; entry = entry->outer) {
-        Region *region = provide_region(to, entry->region->name);
+        Region *region = provide_region(to, entry->region->name.text);
         if (!region)
             continue;
         entry->region->depth--;

@@ -5,10 +5,11 @@
 #include "format/live.h"
 #include "runtime/system/arena.h"
 #include "runtime/system/kernel.h"
+#include "runtime/system/name_tree.h"
 
 typedef struct Region {
+    Name name;
     struct Region *next;
-    const char *name;
     IccRegionRecord figures;
     IccLiveRegion *record; /* or NULL */
     uint64_t depth;        /* how many of its entries are open */
@@ -18,7 +19,8 @@ typedef struct Region {
 typedef struct Entry Entry;
 
 typedef struct {
-    Region *first;
+    Region *first, *last;
+    Name *by_name;
     Entry *innermost;
     bool is_in_live_file;
     uint32_t live_thread;

@@ -43,21 +43,19 @@ volatile uint64_t *loop_entry_at(const Thread *thread, CodeAddress address)
     if (!thread)
         return NULL;
     const IccPlace place = locate(address);
-    const IccInduction *induction = induction_at(place);
-    return induction ? words_of(thread, address.module, place.plan) + induction->entry : NULL;
+    return place.loop.step ? words_of(thread, address.module, place.plan) + place.loop.entry : NULL;
 }
 
 static void settle_loop(const Thread *thread, CodeAddress address, const Registers *registers,
                         int64_t count)
 {
     const IccPlace place = locate(address);
-    const IccInduction *induction = induction_at(place);
-    if (!induction)
+    if (!place.loop.step)
         return;
     volatile uint64_t *words = words_of(thread, address.module, place.plan);
-    const uint64_t start = induction->holds_distance ? 0 : words[induction->entry];
-    words[induction->counter] +=
-        (uint64_t)count * (registers->at[induction->general_register] - start);
+    const uint64_t start = place.holds_distance ? 0 : words[place.loop.entry];
+    words[place.loop.counter] +=
+        (uint64_t)count * (registers->at[place.loop.general_register] - start);
 }
 
 static void mirror_stop(const Thread *thread, Stop *stop)

@@ -34,7 +34,7 @@ static bool assemble_quietly(const Assembly *assembly, const Rewritten *rewritte
 {
     const Scratch input = scratch_create((Text){0});
     FILE *text = fopen(input.path, "we");
-    if (!text || !write_rewritten(rewritten, text))
+    if (!text || !write_rewritten(rewritten, true, text))
         err(EXIT_FAILURE, "cannot write a scratch file");
     const Scratch output = scratch_create((Text){0});
     Command command = words_from(&assembly->job.assembler, 0);
@@ -44,10 +44,12 @@ static bool assemble_quietly(const Assembly *assembly, const Rewritten *rewritte
     VEC_PUSH(command, input.path);
     Buffer messages = {0};
     const bool assembled = !run(&command, &messages);
-    if (assembled)
+    if (assembled) {
         *object = scratch_read(&output);
-    else
+        unnumber_sections(object);
+    } else {
         trace_text(buffer_text(&messages));
+    }
     scratch_close(&input);
     scratch_close(&output);
     return assembled;

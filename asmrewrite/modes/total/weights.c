@@ -15,9 +15,9 @@ static UnitWeights weigh_unit(const Program *program, const Unit *unit,
 {
     int32_t *pending = NEW(int32_t, unit->node_count);
     for (uint32_t i = counters->derived.count; i-- > 0;) {
-        const uint32_t arc = counters->derived.at[i] >> 1;
+        const uint32_t arc = counters->derived.at[i].arc;
         const Link ends = ends_of(unit, arc);
-        if (counters->derived.at[i] & 1)
+        if (counters->derived.at[i].node == ends.to)
             pending[ends.to] = pending[ends.from] + instructions_on(program, unit, arc);
         else
             pending[ends.from] = pending[ends.to] - instructions_on(program, unit, arc);
@@ -74,7 +74,7 @@ IccPending pending_at(const Program *program, const Weights *weights, uint32_t u
     const Block *block = &program->blocks.at[blocks->at[(range.node - 1) / 2]];
     const uint32_t at_node =
         block->first_number + (range.node == ICC_BLOCK_END(block->number) ? length_of(block) : 0);
-    pending.instructions += (int32_t)(range.instruction & ~ICC_RANGE_ORIGINAL) - (int32_t)at_node;
+    pending.instructions += (int32_t)range.instruction - (int32_t)at_node;
     pending.owes_trips = range.step != NO_INDEX && !range.has_paid &&
                          weights->pays_late[program->instructions.at[range.step].block];
     return pending;

@@ -26,7 +26,7 @@ static bool read_steadily(LiveSolver *solver, const LiveCounters *counters, cons
 {
     if (!solver->is_running)
         return live_read_counters(solver->live, counters, plan, best);
-    const uint32_t count = plan->plan->counted.count;
+    const uint32_t count = plan->unpacked->plan->counter_count;
     uint64_t *first = NEW(uint64_t, 2 * (size_t)count), *second = first + count;
     uint64_t least = UINT64_MAX;
     bool is_read = true;
@@ -49,46 +49,58 @@ static int64_t settle(const LiveSolver *solver, int64_t count)
     return count < 0 && !solver->is_whole ? 0 : count;
 }
 
-static uint32_t add_flows(Buffer *out, const LiveSolver *solver, const IccUnit *unit,
-                          const IccSolution *solution)
+static uint32_t add_flows(Buffer *out, const LiveSolver *solver, const Solved *solved)
 {
     uint32_t count = 0;
-    for (uint32_t arc = 0; arc < icc_arc_count(unit); arc++) {
-        const IccFlow flow = {.arc = arc, .flow = settle(solver, solution->flows[arc])};
-        if (flow.flow) {
-            buffer_add(out, &flow, sizeof flow);
+    VEC_EACH(flow, solved->flows)
+        if (settle(solver, flow->flow)) {
+            buffer_add(out, flow, sizeof *flow);
             count++;
         }
-    }
     return count;
 }
 
+/* Each block's flow, as it is and as it is shown. A damaged plan may give a block several. */
+typedef struct {
+    uint64_t solved, settled;
+} BlockFlow;
+
+static BlockFlow *flows_of_blocks(const LiveSolver *solver, const IccUnit *unit,
+                                  const Solved *solved)
+{
+    BlockFlow *blocks = NEW(BlockFlow, icc_table_size(unit, ICC_BLOCKS));
+    VEC_EACH(flow, solved->flows)
+        if (flow->arc < icc_table_size(unit, ICC_BLOCKS)) {
+            blocks[flow->arc].solved += (uint64_t)flow->flow;
+            blocks[flow->arc].settled += (uint64_t)settle(solver, flow->flow);
+        }
+    return blocks;
+}
+
 /* What the corrections add to each instruction. Damaged figures may wrap around. */
-static uint64_t *spread_corrections(const IccUnit *unit, const IccSolution *solution)
+static uint64_t *spread_corrections(const IccUnit *unit, const Solved *solved)
 {
     uint64_t *changes = NEW(uint64_t, icc_table_size(unit, ICC_INSTRUCTIONS));
-    for (uint32_t c = 0; c < solution->correction_count; c++) {
-        const IccCorrection *fix = &solution->corrections[c];
+    VEC_EACH(fix, solved->corrections)
         for (uint32_t i = 0; i < fix->instruction_count; i++)
             changes[fix->first_instruction + i] += (uint64_t)fix->change;
-    }
     return changes;
 }
 
 /* Settles each instruction, adds it to the total, and corrects it where it leaves its block. */
 static uint32_t add_corrections(Buffer *out, LiveSolver *solver, const LiveModule *module,
-                                const IccUnit *unit, const IccSolution *solution)
+                                const IccUnit *unit, const Solved *solved)
 {
     const IccBlock *blocks = icc_table(unit, ICC_BLOCKS);
     const IccInstruction *instructions = icc_table(unit, ICC_INSTRUCTIONS);
-    uint64_t *changes = spread_corrections(unit, solution);
+    uint64_t *changes = spread_corrections(unit, solved);
+    BlockFlow *flows = flows_of_blocks(solver, unit, solved);
     uint32_t count = 0;
     for (uint32_t b = 0; b < icc_table_size(unit, ICC_BLOCKS); b++) {
-        const int64_t flow = solution->flows[b];
         const uint32_t first = blocks[b].first_instruction;
         for (uint32_t i = first; i < first + blocks[b].instruction_count; i++) {
-            const uint64_t hits = (uint64_t)settle(solver, (int64_t)((uint64_t)flow + changes[i]));
-            const IccCorrection fix = {i, 1, (int64_t)(hits - (uint64_t)settle(solver, flow))};
+            const uint64_t hits = (uint64_t)settle(solver, (int64_t)(flows[b].solved + changes[i]));
+            const IccCorrection fix = {i, 1, (int64_t)(hits - flows[b].settled)};
             solver->total += linker_keeps(instructions[i], module->record->flags) ? hits : 0;
             if (fix.change) {
                 buffer_add(out, &fix, sizeof fix);
@@ -97,27 +109,25 @@ static uint32_t add_corrections(Buffer *out, LiveSolver *solver, const LiveModul
         }
     }
     free(changes);
+    free(flows);
     return count;
 }
 
 static void add_unit_counts(Buffer *out, LiveSolver *solver, const LiveModule *module,
-                            const IccPlan *plan, const IccEvidence *evidence, uint32_t number)
+                            const Unpacked *plan, const IccEvidence *evidence, uint32_t number)
 {
-    const IccUnit *unit = icc_plan_unit(plan);
-    IccSolution solution = {NEW(int64_t, icc_arc_count(unit)), NEW(int64_t, unit->node_count),
-                            NEW(IccCorrection, evidence->stop_count), 0};
-    if (icc_solve(plan, evidence, &solution)) {
-        IccCountsRecord record = {.unit = number};
-        const size_t start = begin_record(out, ICC_RECORD_COUNTS);
-        buffer_add(out, &record, sizeof record);
-        record.flow_count = add_flows(out, solver, unit, &solution);
-        record.correction_count = add_corrections(out, solver, module, unit, &solution);
-        memcpy(out->at + start, &record, sizeof record);
-        end_record(out, start);
-    }
-    free(solution.flows);
-    free(solution.surplus);
-    free(solution.corrections);
+    if (!icc_has_run(plan->plan, evidence))
+        return;
+    const Solved solved = solve_plan(plan, evidence);
+    IccCountsRecord record = {.unit = number};
+    const size_t start = begin_record(out, ICC_RECORD_COUNTS);
+    buffer_add(out, &record, sizeof record);
+    record.flow_count = add_flows(out, solver, &solved);
+    record.correction_count = add_corrections(out, solver, module, plan->unit, &solved);
+    memcpy(out->at + start, &record, sizeof record);
+    end_record(out, start);
+    free(solved.flows.at);
+    free(solved.corrections.at);
 }
 
 static const LiveCounters *counters_of(const LiveThread *thread, uint32_t module)
@@ -138,11 +148,11 @@ bool add_live_counts(Buffer *out, LiveSolver *solver, const LiveThread *thread)
         const bool may_have_run = counters || thread->stops.count;
         for (uint32_t p = 0; p < module->plans.count && may_have_run && is_read; p++) {
             const LivePlan *plan = &module->plans.at[p];
-            uint64_t *values = NEW(uint64_t, plan->plan->counted.count);
+            uint64_t *values = NEW(uint64_t, plan->unpacked->plan->counter_count);
             is_read = !counters || read_steadily(solver, counters, plan, values);
             const IccEvidence evidence = {values, thread->stops.at, thread->stops.count,
                                           MOST_TRIPS};
-            add_unit_counts(out, solver, module, plan->plan, &evidence, first_unit + p);
+            add_unit_counts(out, solver, module, plan->unpacked, &evidence, first_unit + p);
             free(values);
         }
         first_unit += module->plans.count;

@@ -31,11 +31,11 @@ static void add_code(Buffer *out, const Live *live)
     VEC_EACH(module, live->modules) {
         add_record(out, ICC_RECORD_MODULE, &(IccModuleRecord){.flags = module->record->flags},
                    sizeof(IccModuleRecord), module->record->path);
-        VEC_EACH(plan, module->plans) {
-            const IccUnit *unit = icc_plan_unit(plan->plan);
-            add_record(out, ICC_RECORD_UNIT, unit, unit->size, NULL);
-            plan_flags |= plan->plan->flags;
-        }
+        /* The plans are known by now, so the record need not hold them. */
+        add_record(out, ICC_RECORD_PLANS, &(IccPlansRecord){module->code->digest},
+                   sizeof(IccPlansRecord), NULL);
+        VEC_EACH(unpacked, module->code->plans)
+            plan_flags |= unpacked->plan->flags;
     }
     if (plan_flags & ICC_PLAN_CALL_GRAPH)
         add_record(out, ICC_RECORD_LOST_CALL_GRAPH, NULL, 0, NULL);

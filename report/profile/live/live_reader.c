@@ -1,6 +1,6 @@
 #include "report/profile/live/live_reader.h"
 
-#include "report/profile/live/check_plan.h"
+#include "format/locate.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -42,6 +42,8 @@ static bool parse_header(Live *live)
                     start->version, ICC_LIVE_VERSION);
     if (start->version == 0)
         return damaged(live, "its version is 0");
+    if (start->version < ICC_LIVE_VERSION)
+        return fail(live, "live profile of an earlier icc-wrap: merge it with that icc-report");
     if (start->machine != EM_X86_64)
         return fail(live, "profile of an unsupported CPU (ELF machine %u)", start->machine);
     if (!live->header.identity.image)
@@ -82,34 +84,16 @@ static bool parse_program(Live *live, Text body)
     return live->program || damaged(live, "bad program record");
 }
 
-static bool add_plan(Live *live, LiveModule *module, const IccPlan *plan)
+static bool add_plan(Live *live, LiveModule *module, const Unpacked *unpacked)
 {
-    const uint64_t offset = icc_resolve(&plan->counters) - (uintptr_t)module->plan_section -
+    const IccPlan *plan = unpacked->plan;
+    const uint64_t offset = icc_resolve(&plan->counters) - (uintptr_t)module->code->section.at -
                             (uint64_t)module->record->counters;
     const uint32_t size = module->record->counter_bytes;
-    if (plan->counted.count &&
-        (offset % 8 || offset > size || plan->counted.count > (size - offset) / 8))
+    if (plan->counter_count &&
+        (offset % 8 || offset > size || plan->counter_count > (size - offset) / 8))
         return damaged(live, "a plan's counters lie outside its module's");
-    VEC_PUSH(module->plans, (LivePlan){plan, plan->counted.count ? (uint32_t)(offset / 8) : 0});
-    return true;
-}
-
-static bool parse_plans(Live *live, LiveModule *module)
-{
-    const size_t size = module->record->plans.size;
-    for (size_t offset = 0; offset + sizeof(uint64_t) <= size;) {
-        const IccPlan *plan = (const IccPlan *)(module->plan_section + offset);
-        if (!*(const uint64_t *)(module->plan_section + offset)) {
-            offset += sizeof(uint64_t);
-            continue;
-        }
-        const char *fault = check_plan(plan, size - offset);
-        if (fault)
-            return damaged(live, fault);
-        if (!add_plan(live, module, plan))
-            return false;
-        offset += plan->size;
-    }
+    VEC_PUSH(module->plans, (LivePlan){unpacked, plan->counter_count ? (uint32_t)(offset / 8) : 0});
     return true;
 }
 
@@ -129,11 +113,18 @@ static bool parse_module(Live *live, Text body)
  * is to meet one that lies beyond what was mapped of a growing file. */
 static bool load_plans(Live *live, LiveModule *module)
 {
-    if (module->plan_section)
+    if (module->code)
         return true;
     const IccLiveArea area = module->record->plans;
-    module->plan_section = text_to_string((Text){find_area(live, area), area.size});
-    return parse_plans(live, module);
+    const char *fault;
+    module->code =
+        provide_plans(module->record->digest, (Text){find_area(live, area), area.size}, &fault);
+    if (!module->code)
+        return damaged(live, fault);
+    VEC_EACH(unpacked, module->code->plans)
+        if (!add_plan(live, module, unpacked))
+            return false;
+    return true;
 }
 
 static bool parse_thread(Live *live, Text body)
@@ -160,6 +151,17 @@ static bool parse_counters(Live *live, Text body)
     return true;
 }
 
+static IccPlace locate(const LiveModule *module, int64_t offset)
+{
+    const uintptr_t address = (uintptr_t)module->code->section.at + (uintptr_t)offset;
+    VEC_EACH(unpacked, module->code->plans)
+        for (uint32_t i = 0; i < unpacked->plan->section_count; i++)
+            if (icc_holds(&unpacked->plan->sections[i], address))
+                return icc_locate(unpacked->plan, &unpacked->plan->sections[i], address,
+                                  module->record->flags & ICC_MODULE_EXECUTABLE);
+    return (IccPlace){0};
+}
+
 static bool parse_stop(Live *live, Text body)
 {
     IccLiveStop stop;
@@ -174,15 +176,12 @@ static bool parse_stop(Live *live, Text body)
     LiveModule *module = &live->modules.at[stop.module];
     if (!load_plans(live, module))
         return false;
-    VEC_EACH(plan, module->plans) {
-        const IccPlace place =
-            icc_locate(plan->plan, (uintptr_t)module->plan_section + (uintptr_t)stop.address,
-                       module->record->flags & ICC_MODULE_EXECUTABLE);
-        if (place.plan) {
-            VEC_PUSH(live->threads.at[stop.thread].stops, (IccStop){place, stop.count});
-            break;
-        }
-    }
+    const IccPlace place = locate(module, stop.address);
+    if (place.plan && place.node >= place.plan->node_count)
+        return damaged(live, "a plan has a bad range");
+    if (place.plan)
+        VEC_PUSH(live->threads.at[stop.thread].stops,
+                 (IccStop){place.plan, {place.node, place.instruction, stop.count}});
     return true;
 }
 
@@ -270,7 +269,7 @@ bool live_read_counters(Live *live, const LiveCounters *counters, const LivePlan
                         uint64_t *copy)
 {
     const uint32_t size = live->modules.at[counters->module].record->counter_bytes;
-    const uint32_t count = plan->plan->counted.count;
+    const uint32_t count = plan->unpacked->plan->counter_count;
     const uint64_t both = __atomic_load_n(counters->pages, __ATOMIC_ACQUIRE);
     const uint32_t pages[] = {(uint32_t)both, (uint32_t)(both >> 32)};
     memset(copy, 0, count * sizeof *copy);
@@ -290,7 +289,6 @@ void live_free(Live *live)
 {
     VEC_EACH(module, live->modules) {
         free(module->record);
-        free(module->plan_section);
         free(module->plans.at);
     }
     VEC_EACH(thread, live->threads) {

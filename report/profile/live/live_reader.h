@@ -3,17 +3,16 @@
 #define ICC_REPORT_PROFILE_LIVE_LIVE_READER_H
 
 #include "format/live.h"
-#include "format/solve.h"
 #include "report/profile/reader.h"
 
 typedef struct {
-    const IccPlan *plan;
+    const Unpacked *unpacked;
     uint32_t first_counter; /* in the module's counter section */
 } LivePlan;
 
 typedef struct {
     IccLiveModule *record;
-    char *plan_section;
+    const ModulePlans *code; /* null until it is needed */
     VEC(LivePlan) plans;
 } LiveModule;
 

@@ -1,10 +1,9 @@
 #include "report/views/machine_code/code_sizes.h"
 
-#include "format/plan.h"
 #include "report/base/display.h"
 #include "report/base/sort.h"
 #include "report/cpu/cpu.h"
-#include "report/profile/check_unit.h"
+#include "report/profile/plans/unpack.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -48,23 +47,23 @@ static void measure_unit(const Input *input, const IccUnit *unit)
     }
 }
 
-/* Returns the size of the plan that starts `rest`. */
-static size_t measure_plan(const Input *input, Text rest)
+static void measure_section(const Input *input, Text section)
 {
-    IccPlan plan = {0};
-    memcpy(&plan, rest.at, rest.length < sizeof plan ? rest.length : sizeof plan);
-    if (plan.magic != ICC_PLAN_MAGIC || plan.version != ICC_PLAN_VERSION)
-        fatal("%s: it is damaged, or from another version of icc-wrap", input->path);
-    if (plan.size > rest.length || plan.unit >= plan.size)
-        fatal("%s: a plan has the wrong size", input->path);
     /* The copy is aligned, as an archive's member is not. */
-    void *unit = text_to_string((Text){rest.at + plan.unit, plan.size - plan.unit});
-    const char *fault = check_unit(unit, plan.size - plan.unit);
+    char *copy = text_to_string(section);
+    Text rest = {copy, section.length};
+    const char *fault = NULL;
+    for (const IccPlan *plan; (plan = take_plan(&rest, &fault));) {
+        Unpacked unpacked;
+        fault = unpack_plan(plan, true, &unpacked);
+        if (fault)
+            break;
+        measure_unit(input, unpacked.unit);
+        unpacked_free(&unpacked);
+    }
     if (fault)
         fatal("%s: %s", input->path, fault);
-    measure_unit(input, unit);
-    free(unit);
-    return plan.size;
+    free(copy);
 }
 
 static Text contents_of(Elf_Scn *section)
@@ -86,8 +85,7 @@ static bool measure_plans(const Input *input)
         if (!name || strcmp(name, ICC_PLAN_SECTION) != 0)
             continue;
         found = true;
-        for (Text rest = contents_of(at); rest.length;)
-            rest = text_skip(rest, *rest.at ? measure_plan(input, rest) : 1);
+        measure_section(input, contents_of(at));
     }
     return found;
 }

@@ -41,11 +41,9 @@ static int64_t most_pending(void)
     for (Module *module = last_seen ? last_seen->next : modules; module; module = module->next) {
         last_seen = module;
         EACH_PLAN(plan, module) {
-            const IccPending *pendings = icc_plan_table(plan, plan->pending);
-            for (uint32_t i = 0; i < plan->pending.count; i++) {
-                const int64_t pending = pendings[i].instructions;
-                largest = pending > largest ? pending : -pending > largest ? -pending : largest;
-            }
+            IccRows facts = icc_plan_rows(plan, ICC_PLAN_FACTS);
+            const int64_t pending = icc_row(&facts, 0)[ICC_FACT_MOST_PENDING];
+            largest = pending > largest ? pending : largest;
         }
     }
     return largest + ICC_LARGEST_INSTALMENT;

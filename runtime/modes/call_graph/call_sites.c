@@ -6,9 +6,9 @@
 
 uint64_t closing_count;
 
-static const IccUnit *unit_of(const Callee *callee)
+static const IccPlan *plan_of(const Callee *callee)
 {
-    return icc_plan_unit((const IccPlan *)(callee->module->plans + callee->plan));
+    return (const IccPlan *)(callee->module->plans + callee->plan);
 }
 
 static Callee *provide_callee(Calls *calls, CodeAddress address)
@@ -16,10 +16,12 @@ static Callee *provide_callee(Calls *calls, CodeAddress address)
     const IccPlace place = locate(address);
     if (!place.plan || place.node == ICC_OUTSIDE)
         return NULL;
+    const IccOwner owner = icc_function_of_block(place.plan, (place.node - 1) / 2);
     Callee wanted = {
         .module = address.module,
         .plan = (size_t)((const char *)place.plan - address.module->plans),
-        .function = icc_function_of_block(icc_plan_unit(place.plan), (place.node - 1) / 2),
+        .function = owner.number,
+        .is_program_start = strcmp(owner.label, "_start") == 0,
     };
     Callee **link = &calls->callees[(wanted.plan / 8 + wanted.function) % CALLEE_LISTS];
     for (; *link; link = &(*link)->next)
@@ -42,14 +44,8 @@ static Pair *provide_pair(Calls *calls, const Callee *caller, const Callee *call
 
 static bool is_same_function(IccPlace place, const Callee *callee)
 {
-    return callee && icc_plan_unit(place.plan) == unit_of(callee) &&
-           icc_function_of_block(unit_of(callee), (place.node - 1) / 2) == callee->function;
-}
-
-static bool is_program_start(const Callee *callee)
-{
-    const IccFunction *functions = icc_table(unit_of(callee), ICC_FUNCTIONS);
-    return strcmp(icc_string(unit_of(callee), functions[callee->function].name), "_start") == 0;
+    return callee && place.plan == plan_of(callee) &&
+           icc_function_of_block(place.plan, (place.node - 1) / 2).number == callee->function;
 }
 
 Site *add_site(Calls *calls, uintptr_t pc, uintptr_t return_address)
@@ -64,7 +60,7 @@ Site *add_site(Calls *calls, uintptr_t pc, uintptr_t return_address)
                  .caller = calls->top->site->callee,
                  .next = *list};
     site.pair = site.callee ? provide_pair(calls, site.caller, site.callee) : NULL;
-    site.sp_bits = site.pair && is_program_start(site.callee) ? OUTERMOST_SP : 0;
+    site.sp_bits = site.pair && site.callee->is_program_start ? OUTERMOST_SP : 0;
     Site *added = site.pair ? duplicate(&calls->site_memory, &site, sizeof site) : NULL;
     if (!added) {
         mark_inexact(REASON_NO_MEMORY);
@@ -73,7 +69,7 @@ Site *add_site(Calls *calls, uintptr_t pc, uintptr_t return_address)
     *list = added;
     /* Hand-written functions may jump into each other's middle. */
     if (is_followed && is_same_function(call, site.caller) &&
-        !icc_table_size(unit_of(site.caller), ICC_ASM_LINES)) {
+        !icc_plan_rows(call.plan, ICC_PLAN_ASM_LINES).count) {
         list = &calls->own_sites[(pc + return_address) % SITE_LISTS];
         added->next_own = *list;
         *list = added;
@@ -103,10 +99,10 @@ void drop_stale_sites(Calls *calls)
 
 bool is_named_by(const Callee *callee, int64_t note)
 {
-    const IccUnit *unit = unit_of(callee);
-    const uint32_t *exports = icc_table(unit, ICC_EXPORTS);
-    for (uint32_t i = 0; i < icc_table_size(unit, ICC_EXPORTS); i++)
-        if (icc_jump_to(icc_string(unit, exports[i])) == note)
+    const char *strings = icc_plan_string(plan_of(callee), 0);
+    IccRows exports = icc_plan_rows(plan_of(callee), ICC_PLAN_EXPORTS);
+    for (uint32_t i = 0; i < exports.count; i++)
+        if (icc_jump_to(strings + *icc_row(&exports, i)) == note)
             return true;
     return false;
 }

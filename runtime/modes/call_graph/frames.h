@@ -19,6 +19,7 @@ typedef struct Callee {
     Module *module;
     size_t plan; /* from the module's first */
     uint32_t unit, function;
+    bool is_program_start;
 } Callee;
 
 typedef struct Pair {

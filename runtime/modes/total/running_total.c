@@ -54,37 +54,28 @@ static bool keeps_total(CodeAddress address)
     return address.module && address.module->flags_of_any_plan & ICC_PLAN_TOTAL;
 }
 
-static const IccPending *find_pending(CodeAddress address, IccPlace *place)
+static IccPlace locate_with_total(CodeAddress address)
 {
-    *place = keeps_total(address) ? locate(address) : (IccPlace){0};
-    if (!place->plan || !place->plan->pending.count)
-        return NULL;
-    return (const IccPending *)icc_plan_table(place->plan, place->plan->pending) + place->range;
+    const IccPlace place = keeps_total(address) ? locate(address) : (IccPlace){0};
+    return place.plan && place.plan->flags & ICC_PLAN_TOTAL ? place : (IccPlace){0};
 }
 
 int64_t pending_at(const Thread *thread, CodeAddress address, const Registers *registers)
 {
-    IccPlace place;
-    const IccPending *pending = find_pending(address, &place);
-    if (!pending)
+    const IccPlace place = locate_with_total(address);
+    if (!place.plan)
         return 0;
-    const IccRange *range =
-        (const IccRange *)icc_plan_table(place.plan, place.plan->ranges) + place.range;
-    const uint32_t done = place.instruction - (range->instruction & ~ICC_RANGE_ORIGINAL);
-    const int64_t fixed = (int64_t)pending->instructions + done +
-                          (address.module->is_executable ? pending->more_in_executable : 0);
-    if (!pending->owes_trips)
+    const int64_t fixed = (int64_t)place.pending.instructions +
+                          (address.module->is_executable ? place.pending.more_in_executable : 0);
+    if (!place.pending.owes_trips)
         return fixed;
-    const IccInduction *induction = induction_at(place);
-    return fixed + icc_owed_by(induction, registers->at[induction->general_register],
+    return fixed + icc_owed_by(&place.loop, registers->at[place.loop.general_register],
                                total_of(thread, address.module)->mark);
 }
 
 bool has_returned_at(CodeAddress address)
 {
-    IccPlace place;
-    const IccPending *pending = find_pending(address, &place);
-    return pending && pending->has_returned;
+    return locate_with_total(address).pending.has_returned;
 }
 
 volatile uint64_t *mark_at(const Thread *thread, CodeAddress address)
@@ -94,11 +85,10 @@ volatile uint64_t *mark_at(const Thread *thread, CodeAddress address)
 
 void correct_mark(const Thread *thread, CodeAddress address, const Registers *registers)
 {
-    IccPlace place;
-    const IccPending *pending = thread ? find_pending(address, &place) : NULL;
-    if (!pending || !pending->owes_trips)
+    const IccPlace place = locate_with_total(address);
+    if (!thread || !place.pending.owes_trips)
         return;
-    const IccInduction *induction = induction_at(place);
+    const IccInduction *induction = &place.loop;
     RunningTotal *total = total_of(thread, address.module);
     const uint64_t value = registers->at[induction->general_register];
     const int64_t owed = icc_owed_by(induction, value, total->mark);
