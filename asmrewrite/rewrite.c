@@ -63,8 +63,8 @@ static bool add_counters(Instrumented *file)
     const RegisterSet *live = find_liveness(program);
     const Estimate *estimates = estimate_frequencies(program);
 
-    const uint32_t *steps = find_induction_variables(program, live, estimates);
-    if (!place_counters(program, live, estimates, steps, &file->placement))
+    const Variable *variables = find_induction_variables(program, live, estimates);
+    if (!place_counters(program, live, estimates, variables, &file->placement))
         return fail(&file->program, "some path through it has no room for a counter");
 
     ModeState *modes = prepare_modes(program, live, &file->placement);

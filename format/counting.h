@@ -100,7 +100,8 @@ enum {
  * ICC_SYMBOL_MARK to the register plus `lead`, and the way out adds icc_owed_by(). Under a budget,
  * a loop that passes its mark adds an instalment, and moves the mark on by `lead`. */
 typedef struct {
-    uint32_t counter, entry; /* the words for `entry` follow the plan's counters */
+    uint32_t counter;
+    uint32_t entry; /* a word after the plan's counters; or 0, if the register always starts at 0 */
     int32_t step;
     uint32_t general_register; /* as instructions encode it */
     int32_t weight;            /* of one trip; if not 0, `step` is a power of two, signed */

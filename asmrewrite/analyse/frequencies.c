@@ -4,6 +4,7 @@
 #include "asmrewrite/flow/direct_calls.h"
 #include "asmrewrite/graph/loops.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -218,6 +219,19 @@ static void follow_guide(const Program *program, Estimate *estimates)
     free(measured);
 }
 
+static void count_trips(const Program *program, Estimate *estimates, uint32_t header)
+{
+    float entries = estimates[header].frequency;
+    EACH_NEIGHBOUR(from, program->predecessors, header) {
+        const Estimate *source = &estimates[*from];
+        const bool is_taken = program->blocks.at[*from].taken == header;
+        if (source->loop == header)
+            entries -=
+                source->frequency * (is_taken ? source->taken_share : 1 - source->taken_share);
+    }
+    estimates[header].trips = entries > 0 ? estimates[header].frequency / entries : INFINITY;
+}
+
 const Estimate *estimate_frequencies(const Program *program)
 {
     Estimate *estimates = NEW(Estimate, program->blocks.count);
@@ -250,6 +264,9 @@ const Estimate *estimate_frequencies(const Program *program)
     scale_by_calls(program, estimates);
     if (program->job->modes.guide)
         follow_guide(program, estimates);
+    for (uint32_t i = 0; i < program->blocks.count; i++)
+        if (estimates[i].loop == i)
+            count_trips(program, estimates, i);
 
     free(links.at);
     free(estimator.flow);

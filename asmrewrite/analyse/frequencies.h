@@ -9,6 +9,7 @@ typedef struct {
     float frequency;
     float taken_share; /* of its runs, those that do not go straight on */
     uint32_t loop; /* the header of the loop around it, if that has no loop inside; or NO_INDEX */
+    float trips;   /* of such a header: its runs for each time that the loop is entered */
 } Estimate;
 
 /* By block. Later passes know how hot code is from this alone. */

@@ -66,9 +66,11 @@ static void enter_loop(Pass *pass, Range inside)
     const IccInduction induction = induction_of(pass->program, builder->placement, inside.step);
     const Label entry = address_of(pass, induction.entry);
     modes_at_loop_entry(pass->modes, builder, inside.step);
-    const Site site = open_site(builder, builder->target->everything);
-    builder->target->emit_loop_entry(&site, &induction, entry.name);
-    close_site(builder);
+    if (induction.entry) {
+        const Site site = open_site(builder, builder->target->everything);
+        builder->target->emit_loop_entry(&site, &induction, entry.name);
+        close_site(builder);
+    }
     start_range(&builder->editor, inside);
 }
 
@@ -94,7 +96,9 @@ static void leave_loop(Pass *pass, RegisterSet live, Range inside)
 static bool has_edge_code(const Pass *pass, const Block *block, uint32_t edge, uint32_t to)
 {
     return counter_on(pass, edge) != NO_INDEX ||
-           (to != NO_INDEX && placed(pass, block)->step != step_at(pass, to));
+           (to != NO_INDEX &&
+            has_loop_code(placed(pass, block), &pass->builder.placement->blocks[to],
+                          pass->program->room));
 }
 
 /* Settles with the loop that is left, counts the edge, and opens the loop that is entered. */

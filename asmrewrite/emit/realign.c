@@ -1,5 +1,8 @@
 #include "asmrewrite/emit/realign.h"
 
+/* In bytes. Padding that control falls through runs each time that the loop is entered. */
+static const float PADDING_PER_TRIP = 3.2F;
+
 static uint32_t size_of_counter(const Builder *builder, const ModeState *modes, const Block *block,
                                 uint32_t counter)
 {
@@ -46,6 +49,9 @@ void realign_loop(Builder *builder, const Estimate *estimates, const ModeState *
                    size = size_of_loop(builder, estimates, modes, top);
     const uint32_t overhang = (size - 1) % (1U << bits);
     if (!size || !overhang || first_of(program, top)[-1].glued_after)
+        return;
+    const Estimate *header = &estimates[estimates[index_of_block(program, top)].loop];
+    if (first_of(program, top)[-1].falls && (float)overhang > PADDING_PER_TRIP * header->trips)
         return;
     uint32_t piece = first_of(program, top)->piece;
     while (program->pieces.at[piece - 1].kind == PIECE_LABEL)

@@ -5,6 +5,8 @@
 enum {
     LONGEST_LOOP = 48, /* instructions; in a longer one a counter hardly shows */
     LONGEST_STEP = 1 << 16,
+    BLOCKS_BEHIND = 4,  /* how far back a register's first value is looked for */
+    ENTRY_AND_EXIT = 3, /* instructions, for a variable that does not start at zero */
 };
 
 typedef struct {
@@ -128,33 +130,69 @@ static bool is_endless(const Finder *finder, uint32_t header)
     return true;
 }
 
-static uint32_t step_of_loop(const Finder *finder, uint32_t header)
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
+static bool is_zero_after(const Program *program, uint32_t index, RegisterSet variable, int depth)
 {
-    const RegisterSet candidates = written_once(finder, header);
-    const uint32_t step = candidates ? find_step(finder, header, candidates) : NO_INDEX;
-    return step == NO_INDEX || is_endless(finder, header) || !has_room_at_borders(finder, header)
-               ? NO_INDEX
-               : step;
+    const Block *block = &program->blocks.at[index];
+    for (uint32_t i = block->instruction_end; i-- > block->first_instruction;) {
+        const Instruction *at = &program->instructions.at[i];
+        if (at->handwritten || at->glued || is_call(at))
+            return false;
+        if (at->facts.writes & variable)
+            return at->facts.clears_result;
+    }
+    if (!depth || block->entered_from_outside || first_of(program, block)->is_called)
+        return false;
+    EACH_NEIGHBOUR(from, program->predecessors, index)
+        if (!is_zero_after(program, *from, variable, depth - 1))
+            return false;
+    return true;
 }
 
-const uint32_t *find_induction_variables(const Program *program, const RegisterSet *live,
+static bool starts_at_zero(const Finder *finder, uint32_t header, RegisterSet variable)
+{
+    EACH_NEIGHBOUR(member, finder->members, header)
+        EACH_NEIGHBOUR(from, finder->program->predecessors, *member)
+            if (finder->estimates[*from].loop != header &&
+                !is_zero_after(finder->program, *from, variable, BLOCKS_BEHIND))
+                return false;
+    return true;
+}
+
+static Variable variable_of_loop(const Finder *finder, uint32_t header)
+{
+    const RegisterSet candidates = written_once(finder, header);
+    if (!candidates || is_endless(finder, header) || !has_room_at_borders(finder, header))
+        return (Variable){.step = NO_INDEX};
+    RegisterSet zeros = 0;
+    for (RegisterSet rest = candidates; rest; rest &= rest - 1)
+        zeros |= starts_at_zero(finder, header, rest & -rest) ? rest & -rest : 0;
+    const uint32_t step = find_step(finder, header, zeros);
+    if (step != NO_INDEX || finder->estimates[header].trips <= ENTRY_AND_EXIT)
+        return (Variable){step, step != NO_INDEX};
+    return (Variable){find_step(finder, header, candidates), false};
+}
+
+const Variable *find_induction_variables(const Program *program, const RegisterSet *live,
                                          const Estimate *estimates)
 {
     const uint32_t count = program->blocks.count;
-    uint32_t *steps = NEW(uint32_t, count);
+    Variable *variables = NEW(Variable, count);
     Links members = {0};
     for (uint32_t i = 0; i < count; i++) {
-        steps[i] = NO_INDEX;
+        variables[i].step = NO_INDEX;
         if (estimates[i].loop != NO_INDEX)
             VEC_PUSH(members, (Link){estimates[i].loop, i});
     }
     const Finder finder = {program, live, estimates, successors_in(&members, count)};
     for (uint32_t i = 0; i < count && !program->job->modes.every_block; i++) {
-        const uint32_t step = estimates[i].loop == i ? step_of_loop(&finder, i) : NO_INDEX;
+        if (estimates[i].loop != i)
+            continue;
+        const Variable variable = variable_of_loop(&finder, i);
         EACH_NEIGHBOUR(member, finder.members, i)
-            steps[*member] = step;
+            variables[*member] = variable;
     }
     neighbours_free(&finder.members);
     free(members.at);
-    return steps;
+    return variables;
 }

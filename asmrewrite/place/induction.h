@@ -7,8 +7,13 @@
 
 #include "asmrewrite/analyse/frequencies.h"
 
-/* By block: its loop's step, which is the instruction that changes the variable; or NO_INDEX. */
-const uint32_t *find_induction_variables(const Program *program, const RegisterSet *live,
+typedef struct {
+    uint32_t step; /* the instruction that changes the variable, or NO_INDEX */
+    bool starts_at_zero;
+} Variable;
+
+/* By block: that of its loop. */
+const Variable *find_induction_variables(const Program *program, const RegisterSet *live,
                                          const Estimate *estimates);
 
 static inline bool holds_step(const Block *block, uint32_t step)

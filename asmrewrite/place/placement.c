@@ -62,7 +62,8 @@ static float edge_cost(const Placer *placer, const Edge *edge)
         block->taken == NO_INDEX || !last->open_before)
         return INFINITY;
     const RegisterSet live = placer->live[last->target];
-    const bool has_detour = placer->blocks[edge->block].step != placer->blocks[block->taken].step;
+    const bool has_detour =
+        has_loop_code(&placer->blocks[edge->block], &placer->blocks[block->taken], program->room);
     return estimate->frequency * estimate->taken_share *
            (program->target->increment_cost(live) + (has_detour ? 0 : DETOUR_COST));
 }
@@ -161,7 +162,8 @@ static void number_counters(const Placer *placer, const Unit *unit, UnitCounters
     }
     counters->word_count = counters->counted.count;
     VEC_EACH(index, unit->blocks)
-        if (holds_step(&blocks[*index], placer->blocks[*index].step))
+        if (holds_step(&blocks[*index], placer->blocks[*index].step) &&
+            !placer->blocks[*index].starts_at_zero)
             placer->blocks[*index].entry = counters->word_count++;
 }
 
@@ -190,13 +192,15 @@ static bool place_in_unit(const Placer *placer, const Unit *unit, UnitCounters *
 }
 
 bool place_counters(const Program *program, const RegisterSet *live, const Estimate *estimates,
-                    const uint32_t *steps, Placement *placement)
+                    const Variable *variables, Placement *placement)
 {
     const Placer placer = {program, live, estimates, NEW(BlockCounter, program->blocks.count)};
     UnitCounters *units = NEW(UnitCounters, program->units.count);
     *placement = (Placement){placer.blocks, units};
     for (uint32_t i = 0; i < program->blocks.count; i++)
-        placer.blocks[i] = (BlockCounter){.counter = NO_INDEX, .step = steps[i]};
+        placer.blocks[i] = (BlockCounter){.counter = NO_INDEX,
+                                          .step = variables[i].step,
+                                          .starts_at_zero = variables[i].starts_at_zero};
     for (uint32_t i = 0; i < program->units.count; i++)
         if (!place_in_unit(&placer, &program->units.at[i], &units[i]))
             return false;

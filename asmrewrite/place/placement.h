@@ -6,10 +6,11 @@
 #include "asmrewrite/place/induction.h"
 
 typedef struct {
-    uint32_t counter; /* in its unit, or NO_INDEX */
-    uint32_t spot;    /* the instruction that the increment comes before */
-    uint32_t step;    /* of its loop, or NO_INDEX. The block that holds it has no increment. */
-    uint32_t entry;   /* as in IccInduction, if it holds `step` */
+    uint32_t counter;    /* in its unit, or NO_INDEX */
+    uint32_t spot;       /* the instruction that the increment comes before */
+    uint32_t step;       /* of its loop, or NO_INDEX. The block that holds it has no increment. */
+    uint32_t entry;      /* as in IccInduction, if it holds `step` */
+    bool starts_at_zero; /* its loop's variable does */
 } BlockCounter;
 
 /* An arc of the tree, and its end that is further from the root. */
@@ -29,9 +30,16 @@ typedef struct {
     const UnitCounters *units;
 } Placement;
 
+/* Whether the way between two blocks leaves or enters a loop with some code. */
+static inline bool has_loop_code(const BlockCounter *from, const BlockCounter *to, Room room)
+{
+    return from->step != to->step &&
+           (from->step != NO_INDEX || !to->starts_at_zero || room.beside_steps);
+}
+
 /* Fills `placement`. False if some path has no room for a counter. */
 bool place_counters(const Program *program, const RegisterSet *live, const Estimate *estimates,
-                    const uint32_t *steps, Placement *placement);
+                    const Variable *variables, Placement *placement);
 
 /* Without what the optional modes add. */
 IccInduction induction_of(const Program *program, const Placement *placement, uint32_t step);

@@ -34,6 +34,7 @@ typedef struct {
     bool is_short_branch : 1; /* the assembler cannot lengthen it */
     bool is_landing_mark : 1; /* indirect branches must land on it */
     bool is_nop : 1;
+    bool clears_result : 1;
     bool is_plain_return : 1;
     bool sets_up_frame : 1; /* debuggers look for it at the start of a function */
     bool is_arithmetic : 1; /* it could turn one address into another */

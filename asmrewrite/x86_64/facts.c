@@ -128,6 +128,7 @@ static void find_registers(const Decoded *decoded, Facts *facts)
         facts->result = bit_of(first->reg.value);
     if (facts->result && clears_destination(decoded)) {
         facts->kills |= facts->result;
+        facts->clears_result = true;
         return;
     }
     const bool replaces = facts->result && replaces_destination(decoded);

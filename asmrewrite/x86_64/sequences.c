@@ -1,4 +1,5 @@
-/* The code that is added to x86-64 programs. format/plan.h says what the runtime expects of it. */
+/* The code that is added to x86-64 programs. format/counting.h says what the runtime expects of it.
+ */
 #include "asmrewrite/text/tokens.h"
 #include "asmrewrite/x86_64/scratch.h"
 
@@ -27,9 +28,10 @@ static float increment_cost(RegisterSet live)
 static Effect emit_increment(const Site *site, const char *counter, int32_t amount)
 {
     if (increment_form(site->live, site->keep_flags) == BY_ADD) {
-        buffer_add_string(site->out, amount < 0 ? "subq $" : "addq $");
-        buffer_add_number(site->out, (unsigned long)labs(amount));
-        buffer_add_string(site->out, ", %gs:");
+        if (amount == 1)
+            buffer_add_string(site->out, "incq %gs:");
+        else
+            buffer_format(site->out, "%s $%ld, %%gs:", amount < 0 ? "subq" : "addq", labs(amount));
         buffer_add_string(site->out, counter);
         buffer_add_string(site->out, "(%rip)\n");
         return site->out->length;
@@ -55,6 +57,10 @@ static LoopExit emit_loop_exit(const Site *site, const IccInduction *induction, 
     const RegisterSet own = 1U << induction->general_register;
     const bool is_used_up = SCRATCH_REGISTERS & ~site->live & own;
     const char *name = register_name(induction->general_register);
+    if (!induction->entry) {
+        buffer_format(site->out, "addq %%%s, %%gs:%s(%%rip)\n", name, counter);
+        return (LoopExit){0, site->out->length};
+    }
     const char *distance = is_used_up ? name : borrow_register(site, own);
     if (!is_used_up)
         buffer_format(site->out, "movq %%%s, %%%s\n", name, distance);
@@ -169,7 +175,7 @@ const Target x86_64_target = {
     .flags = STATUS_FLAGS,
     .stack_register = 7,
     .initial_frame_size = 8,
-    .increment_size = 9,
+    .increment_size = 8,
     .jump_size = 5,
     .line_bits = 6,
     .restart_signature = 0x53053053,

@@ -32,7 +32,7 @@ struct Module {
     uint64_t digest;                                 /* 0 until it is needed */
     struct Weights *weights;                         /* NULL until they are needed */
     uint32_t first_unit;                             /* in the profile being written */
-    bool has_plans_in_profile;                       /* the same */
+    bool has_plans_to_offer;                         /* the same */
     bool is_in_live_file;
     uint32_t live_number;
     uint64_t *captured; /* during a report: the counts of the thread in hand */

@@ -6,6 +6,10 @@
 #include "runtime/counting/children.h"
 #include "runtime/files/naming.h"
 
+enum {
+    SMALLEST_SHARED_PLANS = 64 * 1024 /* less is not worth a profile that needs its folder */
+};
+
 static size_t padding_after(size_t size)
 {
     return -size % 8;
@@ -36,8 +40,9 @@ void write_record(Output *out, IccRecordKind kind, const void *fields, size_t si
 static void write_plans(Output *out, Module *module)
 {
     const IccPlansRecord record = {digest_of(module)};
-    module->has_plans_in_profile = !folder_has_plans(record.digest);
-    const size_t size = module->has_plans_in_profile ? module->image.plan_bytes : 0;
+    const bool may_share = module->image.plan_bytes >= SMALLEST_SHARED_PLANS;
+    const size_t size = may_share && folder_has_plans(record.digest) ? 0 : module->image.plan_bytes;
+    module->has_plans_to_offer = may_share && size;
     begin_record(out, ICC_RECORD_PLANS, sizeof record + size);
     put_bytes(out, &record, sizeof record);
     put_bytes(out, module->plans, size);
@@ -47,7 +52,7 @@ static void write_plans(Output *out, Module *module)
 void offer_written_plans(void)
 {
     EACH_MODULE(module)
-        if (module->has_plans_in_profile)
+        if (module->has_plans_to_offer)
             offer_plans(module->digest);
 }
 

@@ -43,7 +43,8 @@ volatile uint64_t *loop_entry_at(const Thread *thread, CodeAddress address)
     if (!thread)
         return NULL;
     const IccPlace place = locate(address);
-    return place.loop.step ? words_of(thread, address.module, place.plan) + place.loop.entry : NULL;
+    return place.loop.entry ? words_of(thread, address.module, place.plan) + place.loop.entry
+                            : NULL;
 }
 
 static void settle_loop(const Thread *thread, CodeAddress address, const Registers *registers,
@@ -53,7 +54,7 @@ static void settle_loop(const Thread *thread, CodeAddress address, const Registe
     if (!place.loop.step)
         return;
     volatile uint64_t *words = words_of(thread, address.module, place.plan);
-    const uint64_t start = place.holds_distance ? 0 : words[place.loop.entry];
+    const uint64_t start = place.holds_distance || !place.loop.entry ? 0 : words[place.loop.entry];
     words[place.loop.counter] +=
         (uint64_t)count * (registers->at[place.loop.general_register] - start);
 }
