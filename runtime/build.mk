@@ -1,8 +1,9 @@
 # The runtime is linked into other people's programs, so it takes none of the tools' flags. It
 # keeps off the vector registers, and reaches libc through the GOT, with no lazy binding.
-RUNTIME_CFLAGS = $(LANGUAGE) $(WARNINGS) $(WERROR) -O2 -fPIC -fno-plt -ffreestanding \
+RUNTIME_CFLAGS = $(LANGUAGE) $(WARNINGS) $(WERROR) $(RUNTIME_LEVEL) -fPIC -fno-plt -ffreestanding \
 	-mgeneral-regs-only -fno-stack-protector -fcf-protection=none -U_FORTIFY_SOURCE \
 	-fasynchronous-unwind-tables
+RUNTIME_LEVEL = -Os
 GCC ?= gcc
 OBJCOPY ?= objcopy
 NM ?= nm
@@ -25,6 +26,10 @@ RUNTIME_FIRST := $(patsubst %,$(RUNTIME_LIB)/first-%.o,dynamic static bare share
 RUNTIME_FILES := $(RUNTIME_FIRST) \
 	$(addprefix $(RUNTIME_LIB)/,last.o static.args static-hooks.a counters.ld)
 GUEST := $(BUILD)/obj/runtime/guest.so
+
+# Every program carries the runtime, but only these parts run in loops.
+$(call runtime_objects,rows plan locate solve code/tally counting/weights threads/copies \
+	system/strings results/records modes/hooks/server modes/modes): RUNTIME_LEVEL = -O2
 
 .PHONY: runtime
 all runtime: $(RUNTIME_FILES)

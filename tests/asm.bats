@@ -42,8 +42,8 @@ bytes_of() {
 @test "a counter is one add where the flags are dead, and a lea where they are not" {
     printf 'f: cmpl %%esi, %%edi\n ret\n' >dead.s
     printf 'f: adcl %%esi, %%edi\n ret\n' >live.s
-    assert_equal "$(icc-asm dead.s | grep -ao 'addq .1, %gs\|leaq 1(')" "addq \$1, %gs"
-    assert_equal "$(icc-asm live.s | grep -ao 'addq .1, %gs\|leaq 1(')" 'leaq 1('
+    assert_equal "$(icc-asm dead.s | grep -ao 'incq %gs\|leaq 1(')" 'incq %gs'
+    assert_equal "$(icc-asm live.s | grep -ao 'incq %gs\|leaq 1(')" 'leaq 1('
 }
 
 @test "a diamond's four blocks need two counters, or four with --icc-every-block" {
@@ -51,7 +51,7 @@ bytes_of() {
     assert_equal "$(icc-asm diamond.s | grep -ao '%gs:[^(]*' | sort -u | wc -l)" 2
     icc-asm --icc-every-block diamond.s -o every.s
     assert_equal "$(grep -ao 'leaq 1(' every.s | wc -l)" 4
-    refute_contains "$(grep -ao 'addq .1, %gs' every.s)" addq
+    refute_contains "$(grep -ao 'incq %gs' every.s)" incq
 }
 
 @test "a function that depends on its layout stays as it is, and the result says so" {

@@ -21,14 +21,18 @@ check_boundaries() {
 
 # bumps_in FUNCTION
 bumps_in() {
-    objdump --disassemble="$1" "$WRAPPED/course.o" | grep -c 'addq *.0x1,%gs' || true
+    objdump --disassemble="$1" "$WRAPPED/course.o" | grep -c 'incq *%gs' || true
 }
 
 @test "a signal at every instruction of each placement that leaves counters out" {
     cp "$PROGRAMS/boundaries/placements.c" course.c
     for compiler in gcc clang; do
         check_course "$compiler" -O2
-        (($(objdump -d "$WRAPPED/course.o" | grep -c 'sub *%gs') >= 2))
+        (($(objdump -d "$WRAPPED/course.o" | grep -c 'sub *%gs') >= 1))
+        (($(objdump -d "$WRAPPED/course.o" | grep -c 'add *%r..*,%gs') >= 3))
+        # A variable that starts at zero is added as it is.
+        assert_equal "$(objdump --disassemble=total "$WRAPPED/course.o" | grep -c '\(mov\|sub\) .*%gs')" 0
+        assert_matches "$(objdump --disassemble=total "$WRAPPED/course.o")" 'add +%r..,%gs'
         assert_matches "$(objdump -h "$WRAPPED/course.o")" ' \.text [^*]*\*\*6'
         # Its entry follows from its callers.
         (($(bumps_in leaf) < $(objdump --disassemble=leaf "$PLAIN/course.o" | grep -cw ret)))

@@ -172,23 +172,25 @@ END
     while read -r offset value message; do
         cp good p
         set_word p "$offset" "$value"
+        ((offset < plan)) || "$ROOT/tests/tools/reseal.py" p
         run -2 icc-report p
         assert_contains "$output" "$message"
     done <<END
-$VERSION 2 live profile version 2 is newer
+$VERSION 3 live profile version 3 is newer
+$VERSION 1 live profile of an earlier icc-wrap
 $((RECORDS + 4)) 3 not a multiple of 8
 $((RECORDS + 4)) 0x7ffffff8 truncated live profile
 $module 0xffffffff truncated live profile
-$((module + 16)) 0 counters lie outside
+$((module + 8)) 0 fails its checksum
+$((module + 24)) 0 counters lie outside
 $counters 99 counters have no module or no thread
 $((counters + 8)) 0xffffffff truncated live profile
 $plan 1 something that is no plan
 $((plan + 8)) 0x7ffffff8 a plan has the wrong size
 $((plan + 16)) 0xfffffff8 a table lies outside its plan
-$((plan + 28)) 0xffffffff a table lies outside its plan
-$((plan + $(word_at good $((plan + 24))))) 0xffffff an arc that does not exist
-$((plan + $(word_at good $((plan + 32))))) 0xffffff an arc that does not exist
-$((plan + $(word_at good $((plan + 40))))) 0xffffff a bad range
+$((plan + 32)) 0xffffffff a table lies outside its plan
+$((plan + 56)) 0xffffff a table lies outside its plan
+$((plan + 60)) 0xfffffff0 a table lies outside its plan
 END
     head -c 40 good >p
     run -2 icc-report p

@@ -134,6 +134,15 @@ run_steps() {
     diff -u "$PROGRAMS/report/version_1.json" views
 }
 
+@test "a profile of version 2 reads as it did" {
+    assert_equal "$(word_at "$PROGRAMS/report/version_2.iccprof" 8)" 2
+    local view
+    for view in functions instructions regions threads processes; do
+        query . "$view" "$PROGRAMS/report/version_2.iccprof"
+    done >views
+    diff -u "$PROGRAMS/report/version_2.json" views
+}
+
 @test "run keeps the counts of a killed command, and prefers them to a snapshot" {
     run -137 icc-report run -o kept -- "$STEPS" 1000 dump 10 kill
     assert_contains "$output" "its end was not seen"

@@ -188,6 +188,7 @@ END
     profile "$PWD/odd.s"
     # No processor need have it: in the profile, an opcode becomes one that 64-bit code lacks.
     LC_ALL=C sed -i 's/\x48\xba\x88\x77\x66\x55/\x48\x06\x88\x77\x66\x55/' "$PROFILES"/*
+    "$ROOT/tests/tools/reseal.py" "$PROFILES"/*
     for by in class mnemonic extension; do
         assert_equal "$(query ".mix[] | select(.$by == \"(undecoded)\").instructions" mix --by $by)" 1
     done

@@ -112,7 +112,8 @@ assert_nothing_left() {
         assert_equal "$(query . "$view" all.iccprof)" "$(query . "$view" "$RUNS" inexact.iccprof "$RUNS")"
     done
     assert_equal "$(query '.inexact[].reason' all.iccprof)" '"a thread was lost"'
-    assert_equal "$(grep -ao 'library\.c' all.iccprof | wc -l)" 1
+    icc-report merge -o once.iccprof "$RUNS" inexact.iccprof
+    assert_equal "$(grep -ao 7zXZ all.iccprof | wc -l)" "$(grep -ao 7zXZ once.iccprof | grep -c .)"
 }
 
 @test "a merge that fails leaves the old file, and no other" {

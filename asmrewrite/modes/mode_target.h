@@ -1,4 +1,4 @@
-/* What the optional modes ask of a CPU, beyond target/target.h. format/plan.h says what the
+/* What the optional modes ask of a CPU, beyond target/target.h. format/counting.h says what the
  * runtime expects of each sequence. */
 #ifndef ICC_ASMREWRITE_MODES_MODE_TARGET_H
 #define ICC_ASMREWRITE_MODES_MODE_TARGET_H

@@ -9,6 +9,7 @@ import cli
 import count_costs
 import measures
 import report_costs
+import result_costs
 import runtime_costs
 import scaling
 from catalog import PROGRAMS, ROWS, Program, Row
@@ -24,6 +25,7 @@ class Section:
     shows: Callable[[Row], bool]
     unit: str  # of the plain build's own figures
     unit_size: float
+    is_ratio: bool = True
 
 
 def is_instrumented(row: Row) -> bool:
@@ -33,8 +35,10 @@ def is_instrumented(row: Row) -> bool:
 SECTIONS = (
     Section("run", "CPU time of a run, over plain (the plain row is the noise floor)",
             measures.run_time, lambda row: True, "ms", 1e-3),
-    Section("instructions", "Instructions executed by the whole process, over plain",
-            measures.instructions, is_instrumented, "millions", 1e6),
+    Section("instructions", "Extra instructions for each 100 of the program's own, with no summary",
+            measures.extra_instructions,
+            lambda row: is_instrumented(row) and "ICC_PROFILE" not in dict(row.recipe.settings),
+            "millions", 1e6, is_ratio=False),
     Section("build", "CPU time to compile and link, over plain",
             measures.build_time, lambda row: row.recipe.wrapped, "s", 1),
     Section("code", "Size of the program's own code, over plain",
@@ -56,6 +60,7 @@ class Listing:
 LISTINGS = (
     Listing("runtime", "Threads and start-up", runtime_costs.figures),
     Listing("count", "CPU time of one icc_count(), in ns", count_costs.figures),
+    Listing("results", "Duktape's summary and profiles", result_costs.figures),
     Listing("scaling", "The rewriter's own CPU time and peak memory", scaling.figures),
     Listing("report", "icc-report on Duktape's profile, built with -g", report_costs.figures),
 )
@@ -68,14 +73,16 @@ def print_line(label: str, cells: Iterable[str]) -> None:
 def print_section(section: Section, rows: Sequence[Row], programs: Sequence[Program],
                   tree: Path, repeats: Repeats) -> None:
     print(f"\n{section.title}")
-    print_line("", [*(program.name for program in programs), "geomean"])
+    print_line("", [*(program.name for program in programs),
+                    "geomean" if section.is_ratio else "mean"])
     plain_figures: dict[str, list[float]] = {}
     for row in rows:
         results = [section.measure(Build(tree, program, row.recipe), row, repeats)
                    for program in programs]
         ratios = [result.ratio for result in results]
-        ratios.append(statistics.geometric_mean(ratios))
-        print_line(row.name, (f"{ratio:.3f}" if ratio < 10 else f"{ratio:.1f}" for ratio in ratios))
+        ratios.append((statistics.geometric_mean if section.is_ratio else statistics.fmean)(ratios))
+        print_line(row.name, (f"{ratio:.3f}" if section.is_ratio and ratio < 10 else f"{ratio:.1f}"
+                              for ratio in ratios))
         plain_figures.setdefault(" ".join((row.recipe.compiler, *row.recipe.flags)),
                                  [result.plain for result in results])
     for command, figures in plain_figures.items():

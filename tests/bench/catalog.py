@@ -27,6 +27,7 @@ class Recipe:
     flags: tuple[str, ...] = ("-O2",)
     wrapped: bool = False
     wrapper_options: tuple[str, ...] = ()
+    guided: bool = False  # by a run of the same build without a guide
     counting_flags: tuple[str, ...] = ()  # the compiler's own instrumentation
     settings: tuple[tuple[str, str], ...] = ()
 
@@ -76,6 +77,8 @@ CALLGRIND = ("valgrind", "--tool=callgrind", "--callgrind-out-file=callgrind.out
 
 PLAIN = Recipe()
 WRAPPED = Recipe(wrapped=True)
+PIC = replace(WRAPPED, flags=("-O2", "-fPIC"))
+CLANG = replace(WRAPPED, compiler="clang")
 CALLGRAPH = replace(WRAPPED, wrapper_options=("--icc-callgraph",))
 BUDGET = replace(WRAPPED, wrapper_options=("--icc-budget",),
                  settings=(("ICC_LIMIT", "1,000,000,000,000"),))
@@ -83,14 +86,17 @@ BUDGET = replace(WRAPPED, wrapper_options=("--icc-budget",),
 ROWS = (
     Row("plain", PLAIN),
     Row("icc-wrap", WRAPPED),
+    Row("icc-wrap-guide", replace(WRAPPED, guided=True)),
+    Row("icc-wrap-pic", PIC),
+    Row("icc-wrap-pic-guide", replace(PIC, guided=True), by_default=False),
+    Row("icc-wrap-clang", CLANG),
+    Row("icc-wrap-clang-guide", replace(CLANG, guided=True), by_default=False),
     Row("icc-wrap-profile", replace(WRAPPED, settings=(("ICC_PROFILE", "timed.iccprof"),))),
     Row("icc-wrap-callgraph", CALLGRAPH),
     Row("icc-wrap-budget", BUDGET),
     Row("profile-arcs", Recipe(counting_flags=("-fprofile-arcs",))),
     Row("cachegrind", PLAIN, launcher=CACHEGRIND),
     Row("callgrind", PLAIN, launcher=CALLGRIND),
-    Row("icc-wrap-clang", replace(WRAPPED, compiler="clang"), by_default=False),
-    Row("icc-wrap-pic", replace(WRAPPED, flags=("-O2", "-fPIC")), by_default=False),
     Row("icc-wrap-debug", replace(WRAPPED, flags=("-O0", "-g")), by_default=False),
     Row("icc-wrap-every-block", replace(WRAPPED, wrapper_options=("--icc-every-block",)),
         by_default=False),

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from catalog import CACHEGRIND, Row
+from catalog import CACHEGRIND, Recipe, Row
 from workspace import Build, execute, require_output
 
 
@@ -71,9 +71,15 @@ def file_size(build: Build, _row: Row, _repeats: Repeats) -> Comparison:
     return once(lambda which: which.executable.stat().st_size, build)
 
 
-def instructions(build: Build, _row: Row, _repeats: Repeats) -> Comparison:
-    def executed(which: Build) -> int:
-        which.run(CACHEGRIND)
-        return int((which.folder / "cachegrind.out").read_text().rpartition("summary:")[2])
+def executed(build: Build, summary: str) -> int:
+    """By the whole process. Valgrind would count some code that it joins across a branch."""
+    build.run(("setarch", "-R", *CACHEGRIND, "--vex-guest-chase=no"), ICC_SUMMARY=summary)
+    return int((build.folder / "cachegrind.out").read_text().rpartition("summary:")[2])
 
-    return once(executed, build)
+
+def extra_instructions(build: Build, _row: Row, _repeats: Repeats) -> Comparison:
+    counted = Build(build.tree, build.program,
+                    Recipe(build.recipe.compiler, build.recipe.flags, wrapped=True))
+    counted.update()
+    own = sum(function["instructions"] for function in counted.exact_functions())
+    return Comparison(100 * (executed(build, "none") - executed(build.plain, "none")) / own, own)

@@ -9,7 +9,7 @@ import shlex
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,8 @@ class Build:
     @property
     def folder(self) -> Path:
         words = (self.recipe.compiler, *self.recipe.flags, *self.recipe.counting_flags,
-                 "wrapped" if self.recipe.wrapped else "", *self.recipe.wrapper_options)
+                 "wrapped" if self.recipe.wrapped else "", *self.recipe.wrapper_options,
+                 "guided" if self.recipe.guided else "")
         name = re.sub(r"\W+", "-", " ".join(words).strip())
         return self.tree / "bench" / self.program.name / name
 
@@ -80,6 +81,14 @@ class Build:
     def plain(self) -> "Build":
         return Build(self.tree, self.program, self.recipe.plain)
 
+    @property
+    def unguided(self) -> "Build":
+        return replace(self, recipe=replace(self.recipe, guided=False))
+
+    @property
+    def guide(self) -> Path:
+        return self.folder / "guide.iccprof"
+
     def commands(self) -> list[list[str | Path]]:
         recipe, program = self.recipe, self.program
         compiler = recipe.compiler
@@ -87,6 +96,8 @@ class Build:
             folder, slash, name = compiler.rpartition("/")
             compiler = folder + slash + name.replace("clang", "clang++").replace("gcc", "g++")
         driver: list[str | Path] = [compiler, *recipe.flags, *recipe.counting_flags]
+        if recipe.guided:
+            driver.insert(0, f"--icc-guide={self.guide}")
         if recipe.wrapped:
             driver = [self.tree / "bin/icc-wrap", *recipe.wrapper_options, *driver]
         flags = [flag.format(build=self.tree) for flag in program.flags]
@@ -111,6 +122,8 @@ class Build:
         self.folder.mkdir(parents=True, exist_ok=True)
         for stale in self.folder.iterdir():
             stale.unlink()
+        if self.recipe.guided:
+            self.unguided.run(ICC_PROFILE=str(self.guide))
         seconds = sum(execute(command, self.folder).cpu_seconds for command in self.commands())
         stamp.write_text(fingerprint)
         return seconds
@@ -145,9 +158,11 @@ def require_output(build: Build, outcome: Outcome, expected: str) -> None:
 def update(builds: Iterable[Build]) -> None:
     """Brings the builds up to date, on every core."""
     # Recipes that differ only in their settings share a folder, which two threads must not fill.
-    by_folder = {build.folder: build for build in builds}
+    wanted = {build.folder: build for build in builds}
+    unguided = {build.unguided.folder: build.unguided for build in wanted.values()}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(Build.update, by_folder.values()))
+        for by_folder in (unguided, wanted):
+            list(pool.map(Build.update, by_folder.values()))
 
 
 def update_with_plain(builds: Iterable[Build]) -> None:

@@ -1,4 +1,5 @@
 /* A libFuzzer target: whatever the readers accept must be safe to sum and show, and add up. */
+#include "format/locate.h"
 #include "report/model/sites.h"
 #include "report/profile/live/live_profile.h"
 #include "report/profile/live/live_reader.h"
@@ -59,11 +60,46 @@ static void check_nothing_negative(const Profile *profile)
     model_free(&model);
 }
 
+/* A changed byte of a profile's plans fails the checksum, so they are an input of their own. */
+static void use_plans(Text section)
+{
+    const char *fault;
+    const ModulePlans *module =
+        provide_plans(icc_digest(section.at, section.length), section, &fault);
+    if (!module)
+        return;
+    VEC_EACH(unpacked, module->plans) {
+        const IccPlan *plan = unpacked->plan;
+        VEC(IccStop) stops = {0};
+        for (uint32_t i = 0; i < 16 * plan->section_count; i++) {
+            const IccCodeSection *code = &plan->sections[i / 16];
+            const uintptr_t address =
+                icc_resolve(&code->start) + (uintptr_t)code->size / 16 * (i % 16);
+            const IccPlace place = icc_locate(plan, code, address, i % 2);
+            if (place.node < plan->node_count)
+                VEC_PUSH(stops, (IccStop){plan, {place.node, place.instruction, 1}});
+        }
+        uint64_t *counters = NEW(uint64_t, plan->counter_count);
+        for (uint32_t i = 0; i < plan->counter_count; i++)
+            counters[i] = (uint64_t)i % 3 * 8;
+        const Solved solved =
+            solve_plan(unpacked, &(IccEvidence){counters, stops.at, stops.count, 99});
+        VEC_EACH(flow, solved.flows)
+            assert(flow->arc < icc_arc_count(unpacked->unit));
+        free(solved.flows.at);
+        free(solved.corrections.at);
+        free(counters);
+        free(stops.at);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
     const Text file = {(const char *)data, size};
     const bool is_live = starts_as_live(file), is_running = size % 2;
+    if (text_starts(file, "IPLN"))
+        use_plans(file);
     Profile profile;
     Buffer bytes = {0};
     if (is_live ? profile_from_live(&profile, &bytes, file, is_running)
@@ -76,5 +112,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     profile_free(&profile);
     free(bytes.at);
+    forget_plans();
     return 0;
 }

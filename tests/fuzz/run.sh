@@ -19,6 +19,7 @@ seed_profile() {
     ICC_SUMMARY=none ICC_PROFILE=corpus/sort ./sort 8 >/dev/null
     "$build/bin/icc-wrap" --icc-callgraph gcc -O2 "$root/samples/sort.c" -o sort
     ICC_SUMMARY=none ICC_PROFILE=corpus/calls ./sort 8 >/dev/null
+    objcopy --dump-section .icc.plans=corpus/plans sort
     "$build/bin/icc-wrap" gcc -O2 -I"$root" "$programs/live/killed.c" -o killed
     (ICC_SUMMARY=none ICC_PROFILE=live ./killed || true) 2>/dev/null
     "$build/bin/icc-report" merge -o corpus/lacking live

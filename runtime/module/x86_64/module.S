@@ -1,4 +1,4 @@
-/* What instrumented code refers to, once in each executable and library: see format/plan.h. */
+/* What instrumented code refers to, once in each executable and library: see format/counting.h. */
 #include "runtime/system/x86_64/macros.inc"
 
 /* Without libc, a system call may be the first that the core hears of the program. */

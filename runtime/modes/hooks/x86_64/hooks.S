@@ -1,4 +1,4 @@
-/* A module's running total, and the hooks of format/plan.h that use it. They handle the common cases
+/* A module's running total, and the hooks of format/counting.h that use it. They handle the common cases
  * of server.c and frames.h in a few instructions, and call the server for the rest. A signal takes the
  * thread out of a hook (leave_hook.c), so each keeps its registers at known places in the red zone,
  * and changes nothing that cannot be changed again until one last store. */
