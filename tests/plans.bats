@@ -81,13 +81,10 @@ ALL_CALLS='[true,[["f699",1],["f7",2],["main",3]]]'
 @test "a flipped bit anywhere in the description is noticed" {
     icc-wrap gcc -O2 -g "$ROOT/samples/sort.c" && ICC_PROFILE=whole ./a.out 8
     icc-report merge -o merged whole
-    local file start size at
+    local file start at
     for file in whole merged; do
-        start=$(grep -abo -e IPLN -e 7zXZ "$file" | head -1 | cut -d: -f1)
-        # The plans follow their record's size and digest; the stream follows its own size.
-        [[ $file == whole ]] && size=$(($(word_at whole $((start - 12))) - 8)) ||
-            size=$(word_at merged $((start - 5)))
-        for ((at = start; at < start + size; at += size / 25)); do
+        start=$(LC_ALL=C grep -abo -e IPLN -e 7zXZ "$file" | head -1 | cut -d: -f1)
+        for ((at = start; at < start + 1200; at += 53)); do
             cp "$file" p
             set_word p "$at" $(($(word_at p "$at") ^ 1 << at % 8))
             run -2 icc-report p

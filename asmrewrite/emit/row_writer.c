@@ -30,7 +30,7 @@ static inline uint32_t coded(const Rows *rows, uint32_t row, size_t column, unsi
 }
 
 /* In sixteenths of a bit. Adding 2^order widens a number if all its bits from there on are ones. */
-static uint64_t expected_length(unsigned width, unsigned order)
+static uint64_t expected_length(uint64_t width, uint64_t order)
 {
     if (width <= order)
         return 16 * (order + 1);

@@ -80,7 +80,8 @@ def print_section(section: Section, rows: Sequence[Row], programs: Sequence[Prog
         results = [section.measure(Build(tree, program, row.recipe), row, repeats)
                    for program in programs]
         ratios = [result.ratio for result in results]
-        ratios.append((statistics.geometric_mean if section.is_ratio else statistics.fmean)(ratios))
+        ratios.append(statistics.geometric_mean(ratios) if section.is_ratio
+                      else statistics.fmean(ratios))
         print_line(row.name, (f"{ratio:.3f}" if section.is_ratio and ratio < 10 else f"{ratio:.1f}"
                               for ratio in ratios))
         plain_figures.setdefault(" ".join((row.recipe.compiler, *row.recipe.flags)),

@@ -16,7 +16,7 @@ static uint32_t random_bits(unsigned width)
 
 static uint32_t below(uint32_t limit)
 {
-    return random_bits(32) % limit;
+    return (uint32_t)((uint64_t)random_bits(32) * limit >> 32);
 }
 
 /* The first column ascends. Each other has a width, a sign and a drift of its own. */
