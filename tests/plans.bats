@@ -127,3 +127,13 @@ END
     ICC_PROFILE=p ./a.out
     assert_equal "$(query '[.regions | length, (map(.entries) | unique)]' regions p)" '[5000,[2]]'
 }
+
+@test "a plan of another version leaves a profile that can be read, and is inexact" {
+    echo 'int f(void); int main(void) { return f(); }' >main.c
+    echo 'int f(void) { return 0; }' >f.c
+    icc-wrap gcc -O2 -c main.c f.c
+    set_word f.o $(($(grep -abo IPLN f.o | cut -d: -f1) + 4)) 1
+    icc-wrap gcc main.o f.o && ICC_PROFILE=p ./a.out
+    assert_equal "$(calls_in p)" '[false,[["main",1]]]'
+    assert_contains "$(reasons p)" "another version of icc-wrap"
+}

@@ -41,7 +41,7 @@ bool x86_64_decode_rex2(Text code, Facts *facts)
     facts->kills &= STATUS_FLAGS;
     facts->reads |= facts->result;
     facts->step = 0;
-    facts->sets_up_frame = facts->computes_in_stack_pointer = false;
+    facts->clears_result = facts->sets_up_frame = facts->computes_in_stack_pointer = false;
     return true;
 }
 

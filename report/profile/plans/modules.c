@@ -33,7 +33,9 @@ const ModulePlans *provide_plans(uint64_t digest, Text section, const char **fau
         return *fault ? NULL : known_plans(digest);
     }
     Text rest = module->section;
-    for (const IccPlan *plan; !*fault && (plan = take_plan(&rest, fault));) {
+    /* The runtime too stops at a plan of another version, and says so. */
+    for (const IccPlan *plan;
+         !*fault && (plan = take_plan(&rest, fault)) && plan->version == ICC_PLAN_VERSION;) {
         Unpacked unpacked;
         *fault = unpack_plan(plan, true, &unpacked);
         if (!*fault)
