@@ -176,8 +176,8 @@ print(os.wait4(os.spawnvp(os.P_NOWAIT, "icc-report", sys.argv), 0)[2].ru_maxrss)
     assert_refused "p: profile version 4 is newer than this icc-report reads (3)" p
     profile p unit.version=2
     assert_refused "p: unit version 2 is newer" p
-    profile p header.machine=183
-    assert_refused "unsupported CPU (ELF machine 183)" p
+    profile p header.machine=243
+    assert_refused "unsupported CPU (ELF machine 243)" p
     truncate -s 2G huge
     assert_refused "huge: larger than a profile may be (1 GiB)" huge
 }

@@ -2,6 +2,7 @@
 
 #include "format/live.h"
 #include "report/base/display.h"
+#include "report/cpu/machine.h"
 #include "report/load/filter.h"
 #include "report/load/relatives.h"
 #include "report/load/whereabouts.h"
@@ -23,7 +24,27 @@ typedef struct {
     Census census;
     NamedFiles named;
     Buffer absentees; /* a profile of nothing else */
+    uint32_t machine; /* of the first profile that has one, and its path */
+    char *machine_path;
 } Loader;
+
+void require_one_cpu(const char *path, uint32_t machine, const char *other_path,
+                     uint32_t other_machine)
+{
+    if (machine != other_machine && machine != EM_NONE && other_machine != EM_NONE)
+        fatal("%s is for %s, but %s is for %s: counts of different CPUs cannot be summed or "
+              "compared",
+              path, machine_name(machine), other_path, machine_name(other_machine));
+}
+
+static void note_machine(Loader *loader, const char *path, uint32_t machine)
+{
+    require_one_cpu(loader->machine_path, loader->machine, path, machine);
+    if (loader->machine == EM_NONE && machine != EM_NONE) {
+        loader->machine = machine;
+        loader->machine_path = format_string("%s", path);
+    }
+}
 
 /* The runtime names it PROGRAM.PID[.N].iccprof. False for any other name. */
 static bool note_empty_file(Loader *loader, const char *name)
@@ -73,6 +94,7 @@ static void load_file(Loader *loader, const char *path, const char *name)
             return;
         fatal("%s: %s", path, profile->error);
     }
+    note_machine(loader, path, profile->machine);
     if (!name && profile->version > 1 && strcmp(path, "-") != 0)
         VEC_PUSH(loader->named, (NamedFile){path, {profile->family[0], profile->family[1]}});
     if (loader->inputs->wants_endings)
@@ -154,7 +176,7 @@ static void load_all(Loader loader)
     if (!paths->count)
         fatal("no profile given: run the program with ICC_PROFILE=FILE, then icc-report FILE");
     loader.used_threads = NEW(bool, threads->count);
-    add_profile_header(&loader.absentees, (const uint64_t[2]){0});
+    add_profile_header(&loader.absentees, EM_NONE, (const uint64_t[2]){0});
     VEC_EACH(path, *paths) {
         if (is_folder(*path))
             load_folder(&loader, *path);
@@ -167,6 +189,7 @@ static void load_all(Loader loader)
             fatal("no thread that ran counted code matches '%s'", threads->at[i]);
     free(loader.used_threads);
     free(loader.named.at);
+    free(loader.machine_path);
     free(loader.absentees.at);
     census_free(&loader.census);
     profile_file_free(&loader.file);

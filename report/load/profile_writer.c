@@ -42,6 +42,12 @@ static void flush_records(Writer *writer)
     writer->records.length = 0;
 }
 
+static void write_header(Writer *writer)
+{
+    add_profile_header(&writer->records, writer->model.machine, (const uint64_t[2]){0});
+    flush_records(writer);
+}
+
 /* `string` may be null. */
 static void write_record(Writer *writer, uint32_t kind, const void *fields, size_t size,
                          const char *string)
@@ -228,10 +234,15 @@ void merge_profiles(const Inputs *inputs, const char *path)
 {
     check_profile_path(path);
     Writer writer = {.path = path, .file = open_unfinished(path)};
-    add_profile_header(&writer.records, (const uint64_t[2]){0});
+    write_header(&writer);
     visit_profiles(inputs, write_profile, &writer);
     const IccEndRecord end = {(uint64_t)writer.total};
     write_record(&writer, ICC_RECORD_END, &end, sizeof end, NULL);
+    /* Only now is the CPU known: the first inputs may have held absentees alone. */
+    if (fseek(writer.file, 0, SEEK_SET))
+        fail_to_write(path);
+    writer.size = 0;
+    write_header(&writer);
 
     char *name = unfinished;
     if (fclose(writer.file) || rename(name, path))

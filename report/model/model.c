@@ -87,6 +87,8 @@ bool model_add(Model *model, const Profile *profile)
     if (profile->magnitude > INT64_MAX - model->magnitude)
         return false;
     model->magnitude += profile->magnitude;
+    if (profile->machine != EM_NONE)
+        model->machine = profile->machine;
 
     model->profile_count += profile->processes.count;
     census_add(&model->census, profile);

@@ -23,6 +23,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
+    uint32_t machine; /* as in Profile */
     VEC(Module) modules;
     Units units;
     Routines routines;        /* by symbol */
@@ -40,7 +41,7 @@ typedef struct {
     Names modules_by_content, inexact_by_text;
 } Model;
 
-/* Keeps no pointer into `profile`. False if the sums would overflow. */
+/* Keeps no pointer into `profile`. False if the sums would overflow. All must be of one CPU. */
 bool model_add(Model *model, const Profile *profile);
 
 /* The model's number for a profile's unit, or NO_INDEX. */

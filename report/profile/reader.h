@@ -57,6 +57,7 @@ typedef struct {
 /* Points into the bytes it was parsed from. */
 typedef struct {
     uint32_t version;
+    uint32_t machine; /* an ELF EM_ number; EM_NONE if it holds absentees alone */
     uint64_t family[2];
     VEC(ProfileProcess) processes; /* one, unless the profile was merged */
     VEC(Absentee) absentees;

@@ -9,10 +9,10 @@ char *name_process(const char *program, uint32_t pid)
     return pid ? format_string("%s (pid %" PRIu32 ")", name, pid) : format_string("%s", name);
 }
 
-void add_profile_header(Buffer *out, const uint64_t family[2])
+void add_profile_header(Buffer *out, uint32_t machine, const uint64_t family[2])
 {
     IccProfileHeader header = {
-        .version = ICC_PROFILE_VERSION, .machine = EM_X86_64, .family = {family[0], family[1]}};
+        .version = ICC_PROFILE_VERSION, .machine = machine, .family = {family[0], family[1]}};
     memcpy(header.magic, ICC_PROFILE_MAGIC, sizeof header.magic);
     buffer_add(out, &header, sizeof header);
 }

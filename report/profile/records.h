@@ -28,7 +28,7 @@ typedef struct {
 /* "PROGRAM (pid N)", as a new string. */
 char *name_process(const char *program, uint32_t pid);
 
-void add_profile_header(Buffer *out, const uint64_t family[2]);
+void add_profile_header(Buffer *out, uint32_t machine, const uint64_t family[2]);
 
 /* What is added between these two calls is the record's body. */
 size_t begin_record(Buffer *out, uint32_t kind);

@@ -107,7 +107,7 @@ static bool convert(Buffer *out, Live *live, bool is_running)
 {
     LiveSolver solver = {live, is_running,
                          .is_whole = !is_running && live->header.flags == WHOLE_FLAGS};
-    add_profile_header(out, live->header.start.family);
+    add_profile_header(out, live->header.start.machine, live->header.start.family);
     add_process(out, live, is_running);
     add_code(out, live);
     VEC_EACH(thread, live->threads)
