@@ -10,10 +10,11 @@ struct ClaimSource {
     Sites sites; /* one for each claim */
 };
 
-Claims claims_load(const char *path)
+Claims claims_load(const char *path, const char *program, const Cpu *cpu)
 {
     struct ClaimSource *source = NEW(struct ClaimSource, 1);
     source->model = load_profiles(&(Words){.at = &path, .count = 1}, &(Filters){0});
+    require_one_cpu(path, source->model.cpu, program, cpu);
     source->sites = static_sites(&source->model);
     Claims claims = {.is_exact = !source->model.inexact.count, .source = source};
     VEC_EACH(site, source->sites) {

@@ -2,6 +2,7 @@
 #ifndef ICC_STEPPER_CLAIMS_H
 #define ICC_STEPPER_CLAIMS_H
 
+#include "report/cpu/cpu.h"
 #include "support/memory.h"
 
 #include <stdbool.h>
@@ -19,8 +20,9 @@ typedef struct {
     struct ClaimSource *source;
 } Claims;
 
-/* `path` is a profile or a folder of them. Any fault ends the program with one line. */
-Claims claims_load(const char *path);
+/* `path` is a profile or a folder of them, for `program` and its CPU. Any fault ends the program
+ * with one line. */
+Claims claims_load(const char *path, const char *program, const Cpu *cpu);
 
 /* Its disassembly, and its line if that is known, as a new string that is not escaped. */
 char *claim_describe(const Claims *claims, const Claim *claim);

@@ -1,15 +1,19 @@
 /* icc-step: counts a program's instructions by running them one at a time. It shares no counting
  * logic with the rewriter, so each is a check on the other. */
 #include "report/base/display.h"
+#include "report/cpu/cpus.h"
+#include "stepper/host.h"
 #include "stepper/json.h"
 #include "stepper/progress.h"
+#include "stepper/qemu/command.h"
+#include "stepper/qemu/emulator.h"
 #include "stepper/summary.h"
 #include "stepper/trace_listing.h"
-#include "stepper/tracer.h"
 #include "stepper/verify.h"
 #include "support/command.h"
 
 #include <bsd/stdlib.h>
+#include <elf.h>
 #include <err.h>
 #include <getopt.h>
 #include <locale.h>
@@ -23,6 +27,7 @@ enum {
 static const char usage[] =
     "Usage: icc-step [OPTION...] -- PROGRAM [ARGUMENT...]\n"
     "Count the instructions of a program, its threads and its children by single-stepping.\n"
+    "An AArch64 program runs in qemu-aarch64, with its libraries from QEMU_LD_PREFIX.\n"
     "\n"
     "      --top N           show the N busiest functions (default 20; 0 shows all)\n"
     "  -o, --output FILE     write each instruction's count to FILE as JSON, and print no total\n"
@@ -34,6 +39,9 @@ static const char usage[] =
     "      --stack           add the stack pointer, signal handlers and forks to the trace\n"
     "      --verify PROFILE  check a profile, or a folder of them, against PROGRAM, the plain\n"
     "                        build, and name the first instruction that differs\n"
+    "      --blocks          follow an AArch64 program by whole blocks: faster, but it stops with "
+    "an\n"
+    "                        error at a memory fault\n"
     "  -h, --help            show this text\n"
     "      --version         show the version\n"
     "\n"
@@ -43,7 +51,7 @@ static const char usage[] =
 typedef struct {
     const char *output, *profile;
     uint32_t top;
-    bool is_tracing, shows_stack;
+    bool is_tracing, shows_stack, by_blocks;
     const char *trace_path; /* null for standard error */
     TraceFilters filters;
     char *const *command;
@@ -69,17 +77,12 @@ static void choose(Modules *modules, const char *path)
 static Options parse_options(int argc, char **argv, Modules *modules)
 {
     static const struct option known[] = {
-        {"output", required_argument, NULL, 'o'},
-        {"only", required_argument, NULL, 'm'},
-        {"top", required_argument, NULL, 'n'},
-        {"trace", optional_argument, NULL, 't'},
-        {"function", required_argument, NULL, 'F'},
-        {"module", required_argument, NULL, 'M'},
-        {"verify", required_argument, NULL, 'p'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {"stack", no_argument, NULL, 's'},
-        {0},
+        {"output", required_argument, NULL, 'o'},   {"only", required_argument, NULL, 'm'},
+        {"top", required_argument, NULL, 'n'},      {"trace", optional_argument, NULL, 't'},
+        {"function", required_argument, NULL, 'F'}, {"module", required_argument, NULL, 'M'},
+        {"verify", required_argument, NULL, 'p'},   {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},        {"stack", no_argument, NULL, 's'},
+        {"blocks", no_argument, NULL, 'b'},         {0},
     };
     Options options = {.top = DEFAULT_TOP};
     for (int option; (option = getopt_long(argc, argv, "+o:h", known, NULL)) != -1;) {
@@ -106,6 +109,9 @@ static Options parse_options(int argc, char **argv, Modules *modules)
         case 's':
             options.shows_stack = true;
             break;
+        case 'b':
+            options.by_blocks = true;
+            break;
         case 'p':
             options.profile = optarg;
             break;
@@ -125,6 +131,8 @@ static Options parse_options(int argc, char **argv, Modules *modules)
         errx(EXIT_USAGE, "--function and --module need --trace");
     if (!options.is_tracing && options.shows_stack)
         errx(EXIT_USAGE, "--stack needs --trace");
+    if (options.by_blocks && options.shows_stack)
+        errx(EXIT_USAGE, "--stack needs each instruction's registers, which --blocks leaves out");
     options.command = argv + optind;
     return options;
 }
@@ -161,17 +169,25 @@ int main(int argc, char **argv)
     static Claims claims;
     setlocale(LC_CTYPE, "C.UTF-8");
     options = parse_options(argc, argv, &modules);
+    static Emulation emulation;
+    emulation = (Emulation){find_aarch64_program(options.command[0]), options.command,
+                            options.by_blocks, options.shows_stack};
+    if (options.by_blocks && !emulation.path)
+        errx(EXIT_USAGE, "--blocks needs an AArch64 program, and %s is not one",
+             options.command[0]);
+    const Cpu *cpu = find_cpu(emulation.path ? EM_AARCH64 : EM_X86_64);
 
     /* Files come first, so that a bad name does not cost a long run. */
     if (options.profile)
-        claims = claims_load(options.profile);
+        claims = claims_load(options.profile, options.command[0], cpu);
     FILE *output = create(options.output), *trace = create(options.trace_path);
     if (options.is_tracing)
-        trace_listing_start(trace ? trace : stderr, &options.filters, options.shows_stack);
+        trace_listing_start(trace ? trace : stderr, cpu, &options.filters, options.shows_stack);
     if (!options.is_tracing || trace)
         progress_enable();
 
-    const Outcome outcome = trace_program(options.command, &modules);
+    const Outcome outcome = emulation.path ? emulate_program(&emulation, &modules)
+                                           : host_step_program(options.command, &modules);
     progress_hide();
     if (!outcome.has_started)
         exit_like(outcome.wait_status);

@@ -159,6 +159,14 @@ static bool is_within(const char *path, const char *root)
            (!path[length] || path[length] == '/' || root[length - 1] == '/');
 }
 
+bool modules_choose(const Modules *modules, const char *path)
+{
+    VEC_EACH(root, modules->only)
+        if (is_within(path, *root))
+            return true;
+    return !modules->only.count;
+}
+
 Module *modules_get(Modules *modules, const char *path)
 {
     VEC_EACH(known, modules->modules)
@@ -167,9 +175,7 @@ Module *modules_get(Modules *modules, const char *path)
     Module *module = NEW(Module, 1);
     module->path = format_string("%s", path);
     module->rest.symbol = "(unknown)";
-    module->is_chosen = !modules->only.count;
-    VEC_EACH(root, modules->only)
-        module->is_chosen |= is_within(path, *root);
+    module->is_chosen = modules_choose(modules, path);
     if (module->is_chosen)
         read_module(module);
     VEC_PUSH(modules->modules, module);

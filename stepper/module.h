@@ -2,9 +2,11 @@
 #ifndef ICC_STEPPER_MODULE_H
 #define ICC_STEPPER_MODULE_H
 
-#include "stepper/cpu.h"
+#include "stepper/instruction.h"
 #include "support/memory.h"
 #include "support/names.h"
+
+#include <sys/types.h>
 
 /* Addresses here are the file's own, as objdump shows them. */
 typedef struct {
@@ -34,7 +36,7 @@ typedef struct {
     uint64_t order; /* among all sites, by when they were first reached */
     uint64_t file_offset, address;
     Function *function;
-    uint8_t code[CPU_LONGEST_INSTRUCTION];
+    uint8_t code[LONGEST_INSTRUCTION];
     InstructionKind kind;
     uint64_t count;
 } Site;
@@ -55,6 +57,9 @@ typedef struct {
     VEC(Module *) modules;
     uint64_t site_count;
 } Modules;
+
+/* Whether --only, if given, takes in the file at `path`. */
+bool modules_choose(const Modules *modules, const char *path);
 
 /* Reads the module's symbols the first time. */
 Module *modules_get(Modules *modules, const char *path);

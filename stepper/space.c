@@ -7,10 +7,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* Of executable memory. */
+/* Of memory that may hold code. */
 typedef struct {
     uint64_t start, end, file_offset;
     Module *module;
+    char *path; /* in an emulator, where a file becomes a module only once its code is run */
     bool can_change;
 } Mapping;
 
@@ -22,18 +23,20 @@ typedef struct {
 
 struct Space {
     Modules *modules;
+    const CodeRules *rules;
     int memory;
     uint32_t users;
     VEC(Mapping) mappings;
+    uint32_t last_found; /* where a search of them starts */
     VEC(Cover) covers;
 };
 
-Space *space_open(Modules *modules, pid_t tid)
+Space *space_open(Modules *modules, pid_t tid, const CodeRules *rules)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/mem", tid);
     Space *space = NEW(Space, 1);
-    *space = (Space){.modules = modules, .memory = open(path, O_RDWR | O_CLOEXEC), .users = 1};
+    *space = (Space){modules, rules, .memory = open(path, O_RDWR | O_CLOEXEC), .users = 1};
     if (space->memory < 0)
         warn("cannot open %s", path);
     return space;
@@ -51,6 +54,7 @@ void space_release(Space *space)
         return;
     space_uncover(space);
     close(space->memory);
+    space_forget_mappings(space);
     free(space->mappings.at);
     free(space->covers.at);
     free(space);
@@ -58,6 +62,8 @@ void space_release(Space *space)
 
 void space_forget_mappings(Space *space)
 {
+    VEC_EACH(mapping, space->mappings)
+        free(mapping->path);
     space->mappings.count = 0;
 }
 
@@ -67,7 +73,7 @@ static void add_mapping(Space *space, char *line)
     Mapping mapping = {.start = strtoull(strsep(&line, "-"), NULL, 16)};
     mapping.end = strtoull(strsep(&line, " "), NULL, 16);
     const char *permissions = strsep(&line, " ");
-    if (!strchr(permissions, 'x'))
+    if (!space->rules->is_emulated && !strchr(permissions, 'x'))
         return;
     mapping.file_offset = strtoull(strsep(&line, " "), NULL, 16);
     strsep(&line, " ");
@@ -79,39 +85,54 @@ static void add_mapping(Space *space, char *line)
         path = "[anonymous]";
         mapping.file_offset = mapping.start;
     }
-    mapping.module = modules_get(space->modules, path);
+    if (space->rules->is_emulated)
+        mapping.path = format_string("%s", path);
+    else
+        mapping.module = modules_get(space->modules, path);
     VEC_PUSH(space->mappings, mapping);
 }
 
-static void read_mappings(Space *space, pid_t tid)
+void space_read_mappings(Space *space, pid_t tid)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/maps", tid);
-    space_forget_mappings(space);
     FILE *maps = fopen(path, "re");
     if (!maps)
         return;
     char *line = NULL;
     size_t capacity = 0;
-    while (getline(&line, &capacity, maps) > 0)
+    for (bool is_first = true; getline(&line, &capacity, maps) > 0; is_first = false) {
+        if (is_first)
+            space_forget_mappings(space);
         add_mapping(space, line);
+    }
     free(line);
     fclose(maps);
 }
 
-static const Mapping *known_mapping(const Space *space, uint64_t address)
+static bool holds(const Mapping *mapping, uint64_t address)
 {
-    VEC_EACH(mapping, space->mappings)
-        if (mapping->start <= address && address < mapping->end)
-            return mapping;
+    return mapping->start <= address && address < mapping->end;
+}
+
+static Mapping *known_mapping(Space *space, uint64_t address)
+{
+    for (uint32_t tries = space->mappings.count; tries; tries--, space->last_found++) {
+        space->last_found %= space->mappings.count;
+        if (holds(&space->mappings.at[space->last_found], address))
+            return &space->mappings.at[space->last_found];
+    }
     return NULL;
 }
 
 static const Mapping *mapping_at(Space *space, pid_t tid, uint64_t address)
 {
     if (!known_mapping(space, address))
-        read_mappings(space, tid);
-    return known_mapping(space, address);
+        space_read_mappings(space, tid);
+    Mapping *mapping = known_mapping(space, address);
+    if (mapping && !mapping->module)
+        mapping->module = modules_get(space->modules, mapping->path);
+    return mapping;
 }
 
 bool space_is_chosen(Space *space, pid_t tid, uint64_t address)
@@ -134,7 +155,7 @@ Site *space_site(Space *space, pid_t tid, uint64_t address)
         site->order = space->modules->site_count++;
     }
     const ssize_t length = pread(space->memory, site->code, sizeof site->code, (off_t)address);
-    site->kind = length > 0 ? cpu_classify(site->code, (size_t)length) : KIND_ORDINARY;
+    site->kind = length > 0 ? space->rules->classify(site->code, (size_t)length) : KIND_ORDINARY;
     return site;
 }
 
@@ -154,7 +175,7 @@ static bool cover_section(Space *space, const Mapping *mapping, const CodeSectio
         return false;
     }
     VEC_PUSH(space->covers, cover);
-    uint8_t *breakpoints = memset(NEW(uint8_t, size), CPU_BREAKPOINT, size);
+    uint8_t *breakpoints = memset(NEW(uint8_t, size), space->rules->breakpoint, size);
     const ssize_t written = pwrite(space->memory, breakpoints, size, (off_t)cover.start);
     free(breakpoints);
     return written == (ssize_t)size;

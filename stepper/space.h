@@ -9,14 +9,22 @@
 
 typedef struct Space Space;
 
-Space *space_open(Modules *modules, pid_t tid);
+typedef struct {
+    Classifier *classify;
+    bool is_emulated;   /* so it lies among the emulator's data, and is not mapped as executable */
+    uint8_t breakpoint; /* for space_cover() */
+} CodeRules;
+
+Space *space_open(Modules *modules, pid_t tid, const CodeRules *rules);
 Space *space_share(Space *space);
 void space_release(Space *space);
 
 /* Call when mappings may have changed, with the code uncovered. */
 void space_forget_mappings(Space *space);
 
-/* `tid` is any stopped task that uses the space. */
+/* Here and below, `tid` is any task that uses the space. If it is gone, what was known stays. */
+void space_read_mappings(Space *space, pid_t tid);
+
 bool space_is_chosen(Space *space, pid_t tid, uint64_t address);
 
 /* Null if no code is mapped there. The code must be uncovered. */

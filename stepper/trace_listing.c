@@ -2,7 +2,6 @@
 
 #include "report/base/display.h"
 #include "report/base/globs.h"
-#include "report/cpu/opcodes.h"
 
 #include <inttypes.h>
 #include <libiberty/demangle.h>
@@ -10,13 +9,15 @@
 
 static struct {
     FILE *out;
+    const Cpu *cpu;
     const TraceFilters *filters;
     bool shows_stack, has_lines;
 } listing;
 
-void trace_listing_start(FILE *out, const TraceFilters *filters, bool shows_stack)
+void trace_listing_start(FILE *out, const Cpu *cpu, const TraceFilters *filters, bool shows_stack)
 {
     listing.out = out;
+    listing.cpu = cpu;
     listing.filters = filters;
     listing.shows_stack = shows_stack;
 }
@@ -84,8 +85,8 @@ void trace_listing_add(pid_t tid, uint64_t sp, const Site *site)
 {
     if (!listing.out || !is_selected(site))
         return;
-    Printer printer = {
-        .print_address = print_address, .context = site->module, .keeps_comment = true};
+    Printer printer = {listing.cpu->architecture, .print_address = print_address,
+                       .context = site->module, .keeps_comment = true};
     buffer_format(&printer.text, "%d  ", tid);
     if (listing.shows_stack)
         buffer_format(&printer.text, "%" PRIx64 "  ", sp);

@@ -2,6 +2,7 @@
 #ifndef ICC_STEPPER_TRACE_LISTING_H
 #define ICC_STEPPER_TRACE_LISTING_H
 
+#include "report/cpu/cpu.h"
 #include "stepper/module.h"
 
 typedef VEC(const char *) Globs;
@@ -11,7 +12,7 @@ typedef struct {
     Globs functions, modules;
 } TraceFilters;
 
-void trace_listing_start(FILE *out, const TraceFilters *filters, bool shows_stack);
+void trace_listing_start(FILE *out, const Cpu *cpu, const TraceFilters *filters, bool shows_stack);
 
 /* Does nothing unless the listing has been started. `sp` is from before the instruction. */
 void trace_listing_add(pid_t tid, uint64_t sp, const Site *site);

@@ -4,7 +4,7 @@
 
 #include "report/model/sites.h"
 
-/* AT&T text, as a new string that is not escaped. Addresses are shown by name: `call puts`,
+/* As a new string that is not escaped. Addresses are shown by name: `call puts`,
  * `jne main+0x1c`. */
 char *disassemble(const Site *site);
 

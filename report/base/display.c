@@ -112,6 +112,13 @@ size_t display_width(const char *string)
     return width;
 }
 
+char *name_with_offset(const char *name, int64_t offset)
+{
+    return offset ? format_string("%s%c%#jx", name, offset < 0 ? '-' : '+',
+                                  (uintmax_t)(offset < 0 ? -offset : offset))
+                  : format_string("%s", name);
+}
+
 void fatal(const char *format, ...)
 {
     char message[8192];

@@ -14,6 +14,7 @@ char *format_count(int64_t count);  /* 1,234,567 */
 char *format_change(int64_t count); /* +1,234 */
 char *format_real(double real);     /* 1,234.5, or 0.125 */
 char *format_share(int64_t part, int64_t whole);
+char *name_with_offset(const char *name, int64_t offset); /* main+0x1c */
 
 /* Writes \xNN for each byte that is not UTF-8. */
 char *escape_invalid(const char *string);

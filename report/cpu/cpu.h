@@ -1,29 +1,42 @@
-/* What icc-report knows of the CPU, besides classify.h. A folder named after it implements this. */
+/* All that icc-report knows of a CPU. A folder named after each defines one, and cpus.c lists them.
+ */
 #ifndef ICC_REPORT_CPU_CPU_H
 #define ICC_REPORT_CPU_CPU_H
 
-#include "support/text.h"
+#include "report/cpu/facts.h"
+#include "report/cpu/opcodes.h"
+#include "support/memory.h"
 
-#include <stdint.h>
+/* A field that the linker fills in with `symbol` + `offset`. */
+typedef struct {
+    uint32_t place; /* in bytes from the start of the instruction */
+    uint32_t type;  /* as in ELF */
+    char *symbol;
+    int32_t offset;
+} Relocation;
 
-struct disassemble_info;
+/* An instruction of an object file, before relocation. */
+typedef struct {
+    Text bytes;
+    uint64_t address;
+    VEC(Relocation) relocations;
+    /* What to call another address of the same code, as a new string. */
+    char *(*name_address)(const void *context, uint64_t address);
+    const void *context;
+} ObjectInstruction;
 
-extern const uint32_t cpu_machine; /* its ELF EM_ number */
-extern const char cpu_name[];
+typedef struct {
+    uint32_t machine; /* its ELF EM_ number */
+    const char *name;
+    const Architecture *architecture;
+    const char *open_ended; /* names its instructions of AMOUNT_OPEN */
+    uint32_t alignment;     /* of instructions */
 
-/* Of the instruction that starts `code`, or 0 if the decoder does not know it. */
-size_t cpu_instruction_length(Text code);
-
-/* Tells libopcodes which CPU it is. */
-void cpu_set_architecture(struct disassemble_info *info);
-
-/* In disassembled text, puts `name` in place of the number in a PC-relative operand. */
-void cpu_name_displacement(Buffer *text, const char *name);
-
-/* What follows the symbol in assembly, or null unless the linker fills in 32 bits or more. */
-const char *cpu_relocation_suffix(uint32_t type);
-
-/* Whether assembly shows an offset from the symbol. */
-bool cpu_shows_relocation_offset(uint32_t type);
+    /* Of the instruction that starts `code`, or 0 if the decoder does not know it. */
+    size_t (*instruction_length)(Text code);
+    Facts (*classify)(Text bytes);
+    /* With names for addresses, as a new string. */
+    char *(*disassemble)(const ObjectInstruction *instruction);
+} Cpu;
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "format/live.h"
 #include "report/base/display.h"
-#include "report/cpu/machine.h"
 #include "report/load/filter.h"
 #include "report/load/relatives.h"
 #include "report/load/whereabouts.h"
@@ -24,25 +23,24 @@ typedef struct {
     Census census;
     NamedFiles named;
     Buffer absentees; /* a profile of nothing else */
-    uint32_t machine; /* of the first profile that has one, and its path */
-    char *machine_path;
+    const Cpu *cpu;   /* of the first profile that has one, and its path */
+    char *cpu_path;
 } Loader;
 
-void require_one_cpu(const char *path, uint32_t machine, const char *other_path,
-                     uint32_t other_machine)
+void require_one_cpu(const char *path, const Cpu *cpu, const char *other_path, const Cpu *other_cpu)
 {
-    if (machine != other_machine && machine != EM_NONE && other_machine != EM_NONE)
+    if (cpu && other_cpu && cpu != other_cpu)
         fatal("%s is for %s, but %s is for %s: counts of different CPUs cannot be summed or "
               "compared",
-              path, machine_name(machine), other_path, machine_name(other_machine));
+              path, cpu->name, other_path, other_cpu->name);
 }
 
-static void note_machine(Loader *loader, const char *path, uint32_t machine)
+static void note_cpu(Loader *loader, const char *path, const Cpu *cpu)
 {
-    require_one_cpu(loader->machine_path, loader->machine, path, machine);
-    if (loader->machine == EM_NONE && machine != EM_NONE) {
-        loader->machine = machine;
-        loader->machine_path = format_string("%s", path);
+    require_one_cpu(loader->cpu_path, loader->cpu, path, cpu);
+    if (cpu && !loader->cpu) {
+        loader->cpu = cpu;
+        loader->cpu_path = format_string("%s", path);
     }
 }
 
@@ -94,7 +92,7 @@ static void load_file(Loader *loader, const char *path, const char *name)
             return;
         fatal("%s: %s", path, profile->error);
     }
-    note_machine(loader, path, profile->machine);
+    note_cpu(loader, path, profile->cpu);
     if (!name && profile->version > 1 && strcmp(path, "-") != 0)
         VEC_PUSH(loader->named, (NamedFile){path, {profile->family[0], profile->family[1]}});
     if (loader->inputs->wants_endings)
@@ -189,7 +187,7 @@ static void load_all(Loader loader)
             fatal("no thread that ran counted code matches '%s'", threads->at[i]);
     free(loader.used_threads);
     free(loader.named.at);
-    free(loader.machine_path);
+    free(loader.cpu_path);
     free(loader.absentees.at);
     census_free(&loader.census);
     profile_file_free(&loader.file);

@@ -27,9 +27,10 @@ Model load_profiles(const Words *paths, const Filters *filters);
 void revisit_profiles(const Model *model, const Filters *filters, ProfileVisitor *visit,
                       void *context);
 
-/* Ends the program if the two are of different CPUs, whose instructions are not alike. */
-void require_one_cpu(const char *path, uint32_t machine, const char *other_path,
-                     uint32_t other_machine);
+/* Ends the program if the two are of different CPUs, whose instructions are not alike. A null
+ * CPU goes with any. */
+void require_one_cpu(const char *path, const Cpu *cpu, const char *other_path,
+                     const Cpu *other_cpu);
 
 bool holds_profiles(const char *folder);
 

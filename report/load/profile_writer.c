@@ -44,7 +44,8 @@ static void flush_records(Writer *writer)
 
 static void write_header(Writer *writer)
 {
-    add_profile_header(&writer->records, writer->model.machine, (const uint64_t[2]){0});
+    const Cpu *cpu = writer->model.cpu;
+    add_profile_header(&writer->records, cpu ? cpu->machine : EM_NONE, (const uint64_t[2]){0});
     flush_records(writer);
 }
 

@@ -58,6 +58,7 @@ static uint32_t intern_unit(Model *model, Module *module, const IccUnit *code)
         return known;
     const Unit unit = {
         .code = copy_of(content),
+        .cpu = model->cpu,
         .module = module->record,
         .flows = NEW(int64_t, icc_arc_count(code)),
         .correction_steps = NEW(int64_t, icc_table_size(code, ICC_INSTRUCTIONS) + 1),
@@ -87,8 +88,8 @@ bool model_add(Model *model, const Profile *profile)
     if (profile->magnitude > INT64_MAX - model->magnitude)
         return false;
     model->magnitude += profile->magnitude;
-    if (profile->machine != EM_NONE)
-        model->machine = profile->machine;
+    if (profile->cpu)
+        model->cpu = profile->cpu;
 
     model->profile_count += profile->processes.count;
     census_add(&model->census, profile);

@@ -23,7 +23,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    uint32_t machine; /* as in Profile */
+    const Cpu *cpu; /* as in Profile */
     VEC(Module) modules;
     Units units;
     Routines routines;        /* by symbol */

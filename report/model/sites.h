@@ -45,6 +45,11 @@ static inline const char *file_of(const Site *site)
 /* Before relocation. */
 Text bytes_of(const Site *site);
 
+static inline Facts facts_of(const Site *site)
+{
+    return site->unit->cpu->classify(bytes_of(site));
+}
+
 /* Where to open a file that `unit` names, as a new string. */
 char *path_of(const Unit *unit, const char *file);
 

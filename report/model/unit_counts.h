@@ -3,6 +3,7 @@
 #define ICC_REPORT_MODEL_UNIT_COUNTS_H
 
 #include "format/profile.h"
+#include "report/cpu/cpu.h"
 #include "support/memory.h"
 
 #include <stdbool.h>
@@ -10,6 +11,7 @@
 /* A piece of code in one module, with its counts over all threads and processes. */
 typedef struct {
     IccUnit *code;
+    const Cpu *cpu;
     const IccModuleRecord *module;
     int64_t *flows; /* for each arc */
     /* For each instruction and the end: how its correction differs from the one before. */

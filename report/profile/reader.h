@@ -2,6 +2,7 @@
 #ifndef ICC_REPORT_PROFILE_READER_H
 #define ICC_REPORT_PROFILE_READER_H
 
+#include "report/cpu/cpu.h"
 #include "report/profile/plans/modules.h"
 #include "report/profile/records.h"
 
@@ -57,7 +58,7 @@ typedef struct {
 /* Points into the bytes it was parsed from. */
 typedef struct {
     uint32_t version;
-    uint32_t machine; /* an ELF EM_ number; EM_NONE if it holds absentees alone */
+    const Cpu *cpu; /* null if it holds absentees alone */
     uint64_t family[2];
     VEC(ProfileProcess) processes; /* one, unless the profile was merged */
     VEC(Absentee) absentees;

@@ -1,4 +1,4 @@
-#include "stepper/cpu.h"
+#include "stepper/x86_64/cpu.h"
 
 #include <Zydis/Zydis.h>
 #include <sys/ptrace.h>

@@ -1,4 +1,4 @@
-#include "report/cpu/classify.h"
+#include "report/cpu/x86_64/classify.h"
 
 #include "report/cpu/x86_64/classes.h"
 
@@ -121,11 +121,11 @@ static void add_flops(Facts *facts, const Decoded *decoded, uint32_t flops_per_l
     facts->flops = facts->lanes * flops_per_lane;
 }
 
-Facts classify(Text bytes)
+Facts x86_64_classify(Text bytes)
 {
     Decoded decoded;
     if (!decode(&decoded, bytes))
-        return (Facts){UNDECODED, UNDECODED, UNDECODED, .certainty = AMOUNT_UNKNOWN};
+        return UNDECODED_FACTS;
     const Class class = class_of(&decoded.instruction);
     Facts facts = {mnemonic_of(&decoded), extension_of(decoded.instruction.meta.isa_ext),
                    class.name ? class.name : "move", .certainty = certainty_of(&decoded)};

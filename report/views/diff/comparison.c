@@ -241,8 +241,8 @@ Comparison compare_profiles(const char *const paths[SIDE_COUNT], const Filters *
             load_profiles(&(Words){&path, 1, 1}, &(Filters){.threads = filters->threads});
         rename_routines(&comparison, &comparison.models[side]);
     }
-    require_one_cpu(paths[BEFORE], comparison.models[BEFORE].machine, paths[AFTER],
-                    comparison.models[AFTER].machine);
+    require_one_cpu(paths[BEFORE], comparison.models[BEFORE].cpu, paths[AFTER],
+                    comparison.models[AFTER].cpu);
     require_functions(&comparison, &filters->functions);
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         filter_side(&comparison, side, filters);

@@ -4,7 +4,6 @@
 #include "report/analysis/disassembly.h"
 #include "report/base/source_text.h"
 #include "report/call_graph/graph.h"
-#include "report/cpu/classify.h"
 #include "report/views/html/graph_data.h"
 
 #include <errno.h>
@@ -204,7 +203,7 @@ static json_t *mix_to_json(const Sites *sites)
     VEC_EACH(site, *sites) {
         if (!site->hits)
             continue;
-        const Facts facts = classify(bytes_of(site));
+        const Facts facts = facts_of(site);
         tally(classes, facts.class_name, site->hits);
         tally(mnemonics, facts.mnemonic, site->hits);
         tally(extensions, facts.extension, site->hits);

@@ -2,13 +2,14 @@
 
 #include "report/base/display.h"
 #include "report/base/sort.h"
-#include "report/cpu/cpu.h"
+#include "report/cpu/cpus.h"
 #include "report/profile/plans/unpack.h"
 #include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     const char *path;
     Elf *elf;
     const char *member; /* of an archive, or "" */
+    const Cpu *cpu;
 } Input;
 
 static void add_function(const Input *input, const char *symbol, const char *source, Text code)
@@ -23,12 +25,12 @@ static void add_function(const Input *input, const char *symbol, const char *sou
     CodeSize size = {input->path, format_string("%s", symbol), format_string("%s", source),
                      .bytes = (int64_t)code.length};
     while (code.length) {
-        const size_t length = cpu_instruction_length(code);
+        const size_t length = input->cpu->instruction_length(code);
         if (length)
             size.instructions++;
         else
             size.reason = "some of its bytes are not known instructions";
-        code = text_skip(code, length ? length : 1);
+        code = text_skip(code, length ? length : MIN(input->cpu->alignment, code.length));
     }
     VEC_PUSH(*input->sizes, size);
 }
@@ -183,13 +185,14 @@ static void measure_symbols(const Input *input)
     free(symbols.at);
 }
 
-static void measure_elf(const Input *input)
+static void measure_elf(Input *input)
 {
     GElf_Ehdr header;
     if (!gelf_getehdr(input->elf, &header))
         fatal("%s: not a program, library, object or archive", input->path);
-    if (header.e_machine != cpu_machine)
-        fatal("%s: not for %s", input->path, cpu_name);
+    input->cpu = find_cpu(header.e_machine);
+    if (!input->cpu)
+        fatal("%s: for an unsupported CPU (ELF machine %u)", input->path, header.e_machine);
     if (!measure_plans(input))
         measure_symbols(input);
 }
@@ -214,7 +217,7 @@ void measure_file(CodeSizes *sizes, const char *path)
     if (descriptor < 0)
         fatal("%s: %s", path, strerror(errno));
     elf_version(EV_CURRENT);
-    const Input input = {sizes, path, elf_begin(descriptor, ELF_C_READ, NULL), ""};
+    Input input = {sizes, path, elf_begin(descriptor, ELF_C_READ, NULL), .member = ""};
     const uint32_t before = sizes->count;
     if (elf_kind(input.elf) == ELF_K_AR)
         measure_archive(&input, descriptor);

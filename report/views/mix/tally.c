@@ -4,6 +4,11 @@
 #include "report/base/sort.h"
 #include "report/output/table.h"
 
+static bool may_skip_lanes(Certainty certainty)
+{
+    return certainty == AMOUNT_MASKED || certainty == AMOUNT_SCALABLE;
+}
+
 static void add_amount(Amount *amount, uint32_t each, Certainty certainty, int64_t hits)
 {
     int64_t part, least, most;
@@ -11,7 +16,7 @@ static void add_amount(Amount *amount, uint32_t each, Certainty certainty, int64
     if (certainty == AMOUNT_UNKNOWN || (certainty == AMOUNT_OPEN && each) ||
         __builtin_mul_overflow(hits, each, &part) ||
         __builtin_add_overflow(amount->most, part, &most) ||
-        __builtin_add_overflow(amount->least, certainty == AMOUNT_MASKED ? 0 : part, &least)) {
+        __builtin_add_overflow(amount->least, may_skip_lanes(certainty) ? 0 : part, &least)) {
         amount->is_open = true;
         return;
     }
@@ -24,7 +29,7 @@ static void add_instruction(Tally *tally, const Facts *facts, int64_t hits)
     const uint32_t moved = facts->bytes_read + facts->bytes_written;
     tally->instructions += hits;
     /* A mask on integers in registers changes none of the figures. */
-    if (facts->certainty != AMOUNT_MASKED || moved || facts->flops)
+    if (!may_skip_lanes(facts->certainty) || moved || facts->flops)
         tally->by_certainty[facts->certainty] += hits;
     add_amount(&tally->read, facts->bytes_read, facts->certainty, hits);
     add_amount(&tally->written, facts->bytes_written, facts->certainty, hits);
@@ -34,10 +39,10 @@ static void add_instruction(Tally *tally, const Facts *facts, int64_t hits)
 
 Tally tally_all(const Model *model)
 {
-    Tally tally = {0};
+    Tally tally = {.cpu = model->cpu};
     const Sites sites = all_sites(model);
     VEC_EACH(site, sites) {
-        const Facts facts = classify(bytes_of(site));
+        const Facts facts = facts_of(site);
         add_instruction(&tally, &facts, site->hits);
     }
     free(sites.at);
@@ -71,7 +76,7 @@ Groups group_instructions(const Model *model, GroupKey *key, bool per_function)
     Weights weights = {model->routines.at, NEW(int64_t, model->routines.count)};
     const Sites sites = all_sites(model);
     VEC_EACH(site, sites) {
-        const Facts facts = classify(bytes_of(site));
+        const Facts facts = facts_of(site);
         name.length = 0;
         buffer_add_number(&name, per_function ? site->routine : 0);
         buffer_add_string(&name, " ");
@@ -136,8 +141,10 @@ static const struct {
     const char *key, *kind, *effect;
 } bound_reasons[] = {
     [AMOUNT_MASKED] = {"masked", "masked", "each works on anything from no lane to all"},
-    [AMOUNT_OPEN] = {"open_ended", "rep or xsave",
+    [AMOUNT_OPEN] = {"open_ended", NULL /* the CPU names them */,
                      "the bytes of each depend on registers, and are left out"},
+    [AMOUNT_SCALABLE] = {"scalable", "SVE",
+                         "each works on anything from no lane to a vector of 2,048 bits"},
     [AMOUNT_UNKNOWN] = {"undecoded", "undecoded", "the bytes and FLOPs of each are left out"},
 };
 
@@ -151,10 +158,10 @@ void print_bytes(const Tally *tally)
         const int64_t count = tally->by_certainty[i];
         if (!count)
             continue;
+        const char *kind = i == AMOUNT_OPEN ? tally->cpu->open_ended : bound_reasons[i].kind;
         char *number = format_count(count);
-        char *line =
-            format_string("bound: %s %s instruction%s ran; %s", number, bound_reasons[i].kind,
-                          count == 1 ? "" : "s", bound_reasons[i].effect);
+        char *line = format_string("bound: %s %s instruction%s ran; %s", number, kind,
+                                   count == 1 ? "" : "s", bound_reasons[i].effect);
         print_styled(STYLE_WARM, line);
         putchar('\n');
         free(number);

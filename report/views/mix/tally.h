@@ -2,17 +2,18 @@
 #ifndef ICC_REPORT_VIEWS_MIX_TALLY_H
 #define ICC_REPORT_VIEWS_MIX_TALLY_H
 
-#include "report/cpu/classify.h"
 #include "report/model/sites.h"
 #include "report/output/sheet.h"
 
-/* A profile holds no masks and no repeat counts, so some sums are known only within bounds. */
+/* A profile holds no masks, repeat counts or vector lengths, so some sums are known only within
+ * bounds. */
 typedef struct {
     int64_t least, most;
     bool is_open; /* there is no most */
 } Amount;
 
 typedef struct {
+    const Cpu *cpu; /* only from tally_all() */
     int64_t instructions;
     int64_t by_certainty[AMOUNT_UNKNOWN + 1];
     Amount read, written, moved, flops; /* moved is read and written together */

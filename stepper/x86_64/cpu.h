@@ -1,21 +1,16 @@
-/* All that the stepper knows of the CPU. A folder named after it implements this. */
-#ifndef ICC_STEPPER_CPU_H
-#define ICC_STEPPER_CPU_H
+/* The registers and kinds of instruction of a task that is stepped natively. */
+#ifndef ICC_STEPPER_X86_64_CPU_H
+#define ICC_STEPPER_X86_64_CPU_H
 
-#include "stepper/x86_64/encoding.h"
+#include "stepper/instruction.h"
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <sys/types.h>
 
-typedef enum {
-    KIND_ORDINARY,
-    KIND_CALL,
-    KIND_SYSCALL,
-    KIND_REPEATED,    /* stops after every round, and is done only when it moves on */
-    KIND_SAVES_FLAGS, /* would show the program that it is being stepped */
-} InstructionKind;
+enum {
+    CPU_SYSCALL_LENGTH = 2,
+    CPU_BREAKPOINT = 0xcc, /* one byte, so it can stand for any instruction without decoding */
+};
 
 typedef struct {
     uint64_t pc, sp;

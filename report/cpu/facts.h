@@ -1,6 +1,6 @@
-/* What an instruction does, from its bytes. A folder named after the CPU implements this. */
-#ifndef ICC_REPORT_CPU_CLASSIFY_H
-#define ICC_REPORT_CPU_CLASSIFY_H
+/* What an instruction does, from its bytes. */
+#ifndef ICC_REPORT_CPU_FACTS_H
+#define ICC_REPORT_CPU_FACTS_H
 
 #include "support/text.h"
 
@@ -12,9 +12,11 @@
 /* How far the bytes and FLOPs of one execution can be known from the code alone. */
 typedef enum {
     AMOUNT_EXACT,
-    AMOUNT_MASKED,  /* from none up to the figure given */
-    AMOUNT_OPEN,    /* any number of the bytes given, or none: `rep`, or a saved state */
-    AMOUNT_UNKNOWN, /* undecoded: the figures are 0 */
+    AMOUNT_MASKED,   /* from none up to the figure given */
+    AMOUNT_OPEN,     /* any number of the bytes given, or none: `rep`, or a saved state */
+    AMOUNT_SCALABLE, /* as masked, and the figure is that of the longest vector that a CPU may have
+                      */
+    AMOUNT_UNKNOWN,  /* undecoded: the figures are 0 */
 } Certainty;
 
 /* The strings are static. */
@@ -29,6 +31,6 @@ typedef struct {
     const char *precision; /* "half", "single", "double" or "extended"; null without FLOPs */
 } Facts;
 
-Facts classify(Text bytes);
+#define UNDECODED_FACTS ((Facts){UNDECODED, UNDECODED, UNDECODED, .certainty = AMOUNT_UNKNOWN})
 
 #endif

@@ -1,5 +1,6 @@
-#include "stepper/task.h"
+#include "stepper/x86_64/task.h"
 
+#include "stepper/count.h"
 #include "stepper/progress.h"
 #include "stepper/trace_listing.h"
 
@@ -27,31 +28,10 @@ static bool creates_task(long syscall)
            syscall == SYS_vfork;
 }
 
-static bool is_function_start(const Site *site)
-{
-    return site->function->is_named && site->address == site->function->address;
-}
-
-/* Whether the pending instruction starts a function, but was reached by a jump within it. */
-static bool is_looping_to_start(const Task *task)
-{
-    return task->pending && is_function_start(task->pending) && task->previous &&
-           task->previous->function == task->pending->function && task->previous->kind != KIND_CALL;
-}
-
-/* Every instruction that is counted passes through here. */
 static void complete_pending(Task *task)
 {
-    Site *site = task->pending;
-    site->count++;
-    site->function->instructions++;
-    if (is_function_start(site) && !is_looping_to_start(task))
-        site->function->calls++;
-    if (site->module->is_chosen) {
-        trace_listing_add(task->tid, task->pending_sp, site);
-        progress_count();
-    }
-    task->previous = site;
+    count_instruction(task->pending, task->previous, task->tid, task->pending_sp);
+    task->previous = task->pending;
     task->pending = NULL;
 }
 
@@ -88,7 +68,7 @@ static void lose_track(Task *task)
 
 static void note_interruption(Task *task, const Registers *registers)
 {
-    if (is_looping_to_start(task)) {
+    if (loops_to_start(task->previous, task->pending)) {
         task->interrupted_pc = registers->pc;
         task->interrupted_sp = registers->sp;
     }

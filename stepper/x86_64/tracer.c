@@ -1,11 +1,8 @@
-#include "stepper/tracer.h"
-
-#include "stepper/task.h"
+/* The ptrace loop over all threads and processes of a native program. */
+#include "stepper/host.h"
 #include "stepper/trace_listing.h"
+#include "stepper/x86_64/task.h"
 
-#include <err.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,12 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    TRACE_OPTIONS = PTRACE_O_EXITKILL | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE |
-                    PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |
-                    PTRACE_O_TRACEEXIT,
-    SYSCALL_STOP = SIGTRAP | 0x80,
-};
+static const CodeRules native_code = {cpu_classify, .breakpoint = CPU_BREAKPOINT};
 
 typedef struct {
     Modules *modules;
@@ -27,39 +19,6 @@ typedef struct {
     pid_t first;
     Outcome outcome;
 } Tracer;
-
-static _Noreturn void become_program(char *const *command, const int gate[2])
-{
-    char none;
-    close(gate[1]);
-    while (read(gate[0], &none, 1) < 0 && errno == EINTR)
-        continue;
-    execvp(command[0], command);
-    const int status = errno == ENOENT ? 127 : 126;
-    warn("cannot run %s", command[0]);
-    _exit(status);
-}
-
-/* The child waits for the pipe to close, which happens once it is being traced. */
-static pid_t launch(char *const *command)
-{
-    int gate[2];
-    if (pipe2(gate, O_CLOEXEC))
-        err(EXIT_FAILURE, "cannot make a pipe");
-    const pid_t child = fork();
-    if (child < 0)
-        err(EXIT_FAILURE, "cannot start a process");
-    if (!child)
-        become_program(command, gate);
-    if (ptrace(PTRACE_SEIZE, child, NULL, (long)TRACE_OPTIONS)) {
-        warn("cannot trace %s", command[0]);
-        kill(child, SIGKILL);
-        exit(EXIT_FAILURE);
-    }
-    close(gate[0]);
-    close(gate[1]);
-    return child;
-}
 
 /* A new task may stop before its creator reports it, so any task is made on first mention. */
 static Task *get_task(Tracer *tracer, pid_t tid)
@@ -84,13 +43,6 @@ static void remove_task(Tracer *tracer, pid_t tid)
             return;
         }
     }
-}
-
-static pid_t event_task(pid_t tid)
-{
-    unsigned long message = 0;
-    ptrace(PTRACE_GETEVENTMSG, tid, NULL, &message);
-    return (pid_t)message;
 }
 
 /* Of a task that is stopped in the system call that made a child. */
@@ -120,7 +72,7 @@ static void after_creation(Tracer *tracer, Task *parent)
     if (child_shares_memory(parent->tid)) {
         child->space = space_share(parent->space);
     } else {
-        child->space = space_open(tracer->modules, tid);
+        child->space = space_open(tracer->modules, tid, &native_code);
         trace_listing_note_fork(tid, parent->tid);
     }
     if (child->is_waiting)
@@ -135,7 +87,7 @@ static void after_exec(Tracer *tracer, Task *task)
     if (caller != task->tid)
         remove_task(tracer, caller);
     task_finish(task, false);
-    task->space = space_open(tracer->modules, task->tid);
+    task->space = space_open(tracer->modules, task->tid, &native_code);
     tracer->outcome.has_started = true;
     task_after_event(task);
 }
@@ -181,13 +133,9 @@ static void after_stop(Tracer *tracer, Task *task, int signal, int event)
     }
 }
 
-Outcome trace_program(char *const *command, Modules *modules)
+Outcome host_step_program(char *const *command, Modules *modules)
 {
-    Tracer tracer = {.modules = modules, .first = launch(command)};
-    /* The terminal sends these to the program too, and its counts are still wanted. */
-    signal(SIGINT, SIG_IGN);
-    signal(SIGQUIT, SIG_IGN);
-
+    Tracer tracer = {.modules = modules, .first = launch(command, NULL)};
     int status;
     for (pid_t tid; (tid = waitpid(-1, &status, __WALL)) > 0;) {
         if (WIFSTOPPED(status)) {

@@ -1,8 +1,9 @@
 /* One traced thread: what each of its stops means for the counts, and how it goes on. */
-#ifndef ICC_STEPPER_TASK_H
-#define ICC_STEPPER_TASK_H
+#ifndef ICC_STEPPER_X86_64_TASK_H
+#define ICC_STEPPER_X86_64_TASK_H
 
 #include "stepper/space.h"
+#include "stepper/x86_64/cpu.h"
 
 typedef struct {
     pid_t tid;
