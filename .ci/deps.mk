@@ -2,10 +2,14 @@
 # then starts on the goals, even with -j. `make deps` alone installs the packages for every goal.
 
 PACKAGES := gcc libc6-dev binutils libbsd-dev libzydis-dev libelf-dev libdw-dev libiberty-dev \
-	libjansson-dev liblzma-dev binutils-dev
+	libjansson-dev liblzma-dev binutils-dev binutils-multiarch-dev
+# For the other CPU's runtime and tests. Debian spells x86_64 with a hyphen here.
+IS_ARM := $(filter aarch64,$(shell uname -m))
+CROSS_COMPILERS := $(if $(IS_ARM),g++-x86-64-linux-gnu libc6-dev-amd64-cross,g++-aarch64-linux-gnu \
+	libc6-dev-arm64-cross)
 PACKAGES_test := bats parallel jq python3 g++ clang clang-19 libclang-rt-dev lld lld-19 mold gdb \
 	valgrind
-PACKAGES_test += strace qemu-user
+PACKAGES_test += strace qemu-user $(CROSS_COMPILERS)
 PACKAGES_test += csmith libcsmith-dev
 PACKAGES_test-csmith := $(PACKAGES_test)
 PACKAGES_fuzz := g++ clang libclang-rt-dev
@@ -16,7 +20,7 @@ PACKAGES_test-real := jq python3 g++ cmake xz-utils binutils-source googletest d
 	bison flex zlib1g-dev
 PACKAGES_test-sanitized := $(PACKAGES_test)
 PACKAGES_bench := time python3 g++ clang valgrind duktape-dev libstb-dev libxxhash-dev \
-	nlohmann-json3-dev binutils-source xz-utils librust-lua52-sys-dev
+	nlohmann-json3-dev binutils-source xz-utils librust-lua52-sys-dev qemu-user $(CROSS_COMPILERS)
 PACKAGES_check-callgrind := $(PACKAGES_bench)
 PACKAGES_check-bench-objects := $(PACKAGES_bench)
 PACKAGES_check-real-objects := $(PACKAGES_test-real)

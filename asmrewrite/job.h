@@ -5,6 +5,8 @@
 #include "support/command.h"
 #include "support/text.h"
 
+#include <stdint.h>
+
 #define MAX_ASSEMBLY_SIZE ((size_t)1 << 30)
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
 } Modes;
 
 typedef struct {
+    uint16_t machine; /* an ELF EM_ number */
     /* The assembler and its options. "-o OUTPUT INPUT" is added to run it. */
     Command assembler;
     bool assembler_is_llvm; /* clang -cc1as, not GNU as */

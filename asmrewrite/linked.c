@@ -195,7 +195,10 @@ char *function_changed_by_linker(const char *path, bool is_executable)
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
     Linked linked = {&x86_64_target, .is_executable = is_executable};
-    read_headers(&linked, elf);
+    /* Other CPUs' linkers put one instruction in the place of one. */
+    GElf_Ehdr header;
+    if (gelf_getehdr(elf, &header) && header.e_machine == linked.target->machine)
+        read_headers(&linked, elf);
     const char *name = changed_in_file(&linked);
     char *copy = name ? format_string("%s", name) : NULL;
     free(linked.segments.at);

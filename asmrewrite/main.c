@@ -2,6 +2,7 @@
 #include "asmrewrite/rewrite.h"
 #include "support/files.h"
 
+#include <elf.h>
 #include <err.h>
 #include <errno.h>
 #include <getopt.h>
@@ -12,9 +13,10 @@
 
 static const char usage[] =
     "usage: icc-asm [OPTION...] IN.s [-o OUT.s]\n"
-    "Adds instruction counters to x86-64 assembly. Link the result through icc-wrap.\n"
+    "Adds instruction counters to assembly. Link the result through icc-wrap.\n"
     "\n"
     "  -o OUT.s           write here, not to standard output\n"
+    "  --target=CPU       x86_64 or aarch64, if not this machine's\n"
     "  --from-compiler    IN.s is a compiler's unedited output, which makes counting cheaper\n"
     "  --pic              and it was compiled for a shared library\n"
     "  --icc-callgraph    also count by caller\n"
@@ -30,11 +32,22 @@ enum {
     EXIT_USAGE = 2
 };
 
+static void choose_target(RewriteJob *job, const char *cpu)
+{
+    const bool is_x86 = !strcmp(cpu, "x86_64");
+    if (!is_x86 && strcmp(cpu, "aarch64") != 0)
+        errx(EXIT_USAGE, "--target takes x86_64 or aarch64, not '%s'", cpu);
+    job->machine = is_x86 ? EM_X86_64 : EM_AARCH64;
+    VEC_PUSH(job->assembler, binutils_program(cpu, "as"));
+    VEC_PUSH(job->assembler, is_x86 ? "--64" : "-EL");
+}
+
 /* Returns the output's name. */
 static const char *read_options(int argc, char **argv, RewriteJob *job)
 {
     static const struct option options[] = {
         {"from-compiler", no_argument, NULL, 'c'},
+        {"target", required_argument, NULL, 't'},
         {"pic", no_argument, NULL, 'p'},
         {"icc-every-block", no_argument, NULL, 'e'},
         {"help", no_argument, NULL, 'h'},
@@ -44,7 +57,7 @@ static const char *read_options(int argc, char **argv, RewriteJob *job)
         {"icc-guide", required_argument, NULL, 'u'},
         {0},
     };
-    const char *output = "-";
+    const char *output = "-", *cpu = OWN_CPU;
     for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
         if (option == '?')
             exit(EXIT_USAGE);
@@ -54,6 +67,7 @@ static const char *read_options(int argc, char **argv, RewriteJob *job)
         }
         output = option == 'o' ? optarg : output;
         job->modes.guide = option == 'u' ? optarg : job->modes.guide;
+        cpu = option == 't' ? optarg : cpu;
         job->from_compiler |= option == 'c';
         job->position_independent |= option == 'p';
         job->modes.every_block |= option == 'e';
@@ -63,6 +77,7 @@ static const char *read_options(int argc, char **argv, RewriteJob *job)
     if (argc - optind != 1)
         errx(EXIT_USAGE, "expected one input file; see icc-asm --help");
     job->name = argv[optind];
+    choose_target(job, cpu);
     return output;
 }
 
@@ -91,8 +106,6 @@ int main(int argc, char **argv)
         err(EXIT_FAILURE, errno == EFBIG ? "%s is over the limit of 1 GiB" : "cannot read %s",
             job.name);
     job.source = buffer_text(&source);
-    VEC_PUSH(job.assembler, "as");
-    VEC_PUSH(job.assembler, "--64");
 
     Rewritten result = rewrite_assembly(&job);
     if (result.status != REWRITE_DONE)

@@ -1,12 +1,14 @@
 /* The passes, in order. */
 #include "asmrewrite/rewrite.h"
 
+#include "asmrewrite/aarch64/aarch64.h"
 #include "asmrewrite/analyse/frequencies.h"
 #include "asmrewrite/analyse/inlines.h"
 #include "asmrewrite/analyse/liveness.h"
 #include "asmrewrite/decode/addresses.h"
 #include "asmrewrite/decode/branches.h"
 #include "asmrewrite/decode/decode.h"
+#include "asmrewrite/decode/exclusives.h"
 #include "asmrewrite/decode/functions.h"
 #include "asmrewrite/decode/hazards.h"
 #include "asmrewrite/decode/pins.h"
@@ -30,7 +32,10 @@ enum {
     CHUNK_SIZE = 1 << 15
 };
 
-static const Target *const target = &x86_64_target;
+static const Target *target_for(const RewriteJob *job)
+{
+    return job->machine == EM_AARCH64 ? &aarch64_target : &x86_64_target;
+}
 
 /* Fills the model of the plain code. */
 static bool understand(Program *program, bool *differs_from_plain)
@@ -42,10 +47,13 @@ static bool understand(Program *program, bool *differs_from_plain)
     Hazards hazards = {0};
     decode(program, &hazards);
     link_branches(program);
+    glue_exclusives(program);
+    if (program->target->widen_tables)
+        program->target->widen_tables(program);
     find_taken_addresses(program, &hazards);
     *differs_from_plain = find_differences(program, &hazards, &plain);
     if (!find_hazards(program, &hazards))
-        return fail(program, target->counter_base_in_use);
+        return fail(program, program->target->counter_base_in_use);
     find_functions(program, &hazards);
     pin_addresses(program);
     if (!check_uncounted_functions(program))
@@ -68,7 +76,8 @@ static bool add_counters(Instrumented *file)
         return fail(&file->program, "some path through it has no room for a counter");
 
     ModeState *modes = prepare_modes(program, live, &file->placement);
-    file->edits = instrument(program, live, estimates, &file->placement, modes);
+    const BlockBase *bases = find_bases(program, live, &file->placement);
+    file->edits = instrument(program, live, estimates, &file->placement, bases, modes);
     file->modes = modes;
     return true;
 }
@@ -85,7 +94,7 @@ Rewritten rewrite_assembly(const RewriteJob *job)
     keep_freed_memory();
     Instrumented *file = NEW(Instrumented, 1);
     Program *program = &file->program;
-    *program = split_source(job, target);
+    *program = split_source(job, target_for(job));
     program->room = room_for_modes(job->modes);
     Rewritten result = {.status = REWRITE_DONE};
     if (understand(program, &result.differs_from_plain) && add_counters(file)) {
@@ -120,7 +129,7 @@ bool write_rewritten(const Rewritten *rewritten, bool numbers_sections, FILE *fi
 /* The plan comes first, because the source may stop at `.end`. */
 Rewritten mark_uncounted(const RewriteJob *job, const char *reason)
 {
-    const Program program = split_source(job, target);
+    const Program program = split_source(job, target_for(job));
     Rewritten result = {.status = REWRITE_DONE};
     emit_uncounted_plan(&program, reason, &result.assembly);
     buffer_add_string(&result.assembly, "# 1 ");

@@ -11,6 +11,17 @@
  * mold orders sections by name, and this one must come before a .bss of any size. */
 #define ICC_COUNTER_SECTION ".arcs.icc"
 
+/* On AArch64 that distance lies here, from the thread pointer: in the second word of the thread's
+ * control block, which the ABI reserves and neither glibc nor musl uses.
+ *
+ * The hooks below are described for x86-64. On AArch64 each is called by `bl`, keeps all else but
+ * x16, x17 and x30, and keeps the flags. __icc_syscall keeps the first two as well, and returns one
+ * instruction further if it has made the call. The optional modes have __icc_arrive alone, with its
+ * kind (hook_kinds.h) in a `movz xzr` before the call, and the three registers on the stack. */
+enum {
+    ICC_DISTANCE_SLOT = 8
+};
+
 /* The symbols below are hidden: the runtime defines them once in each executable and library. */
 
 /* Every plan refers to this, so a link without the runtime fails and names the cure. */

@@ -14,6 +14,9 @@
 
 #include "format/unit.h"
 
+#include <elf.h>
+#include <stdbool.h>
+
 #define ICC_PROFILE_MAGIC "\177ICCPROF"
 #define ICC_PROFILE_VERSION 3
 #define ICC_PROFILE_SUFFIX ".iccprof" /* of the files that the runtime names itself */
@@ -24,6 +27,11 @@ typedef struct {
     uint32_t machine;   /* an ELF EM_ number */
     uint64_t family[2]; /* equal in processes that must not overwrite each other's profile */
 } IccProfileHeader;
+
+static inline bool icc_is_known_machine(uint32_t machine)
+{
+    return machine == EM_X86_64 || machine == EM_AARCH64;
+}
 
 typedef enum {
     ICC_RECORD_END = 1,      /* IccEndRecord */

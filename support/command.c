@@ -163,3 +163,8 @@ int run_command(const Command *command, Buffer *messages)
     }
     return status;
 }
+
+const char *binutils_program(const char *cpu, const char *name)
+{
+    return strcmp(cpu, OWN_CPU) ? format_string("%s-linux-gnu-%s", cpu, name) : name;
+}

@@ -29,4 +29,14 @@ void while_waiting(int descriptor, void (*attend)(pid_t command));
 /* Ends this process as the one with `wait_status` ended. */
 _Noreturn void exit_like(int wait_status);
 
+/* As a target triple starts. */
+#ifdef __aarch64__
+#define OWN_CPU "aarch64"
+#else
+#define OWN_CPU "x86_64"
+#endif
+
+/* The usual name of such a program as `as`, for code of that CPU. */
+const char *binutils_program(const char *cpu, const char *name);
+
 #endif

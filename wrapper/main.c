@@ -124,15 +124,17 @@ static bool is_clang(const char *compiler, const char *resolved)
     return strstr(text_to_string(buffer_text(&answer)), "clang version");
 }
 
-/* Null for the target that can be counted. Asks only a compiler whose name does not tell. */
-static const char *foreign_machine(const char *compiler, const char *resolved)
+/* Asks only a compiler whose name does not tell. One that will not say is taken for this machine's.
+ */
+static const char *machine_of(const char *compiler, const char *resolved)
 {
     const char *question[] = {compiler, "-dumpmachine"};
     Buffer answer = {0};
-    if (is_supported_triple(base_name(resolved)) || run(&COMMAND_OF(question), &answer))
-        return NULL;
-    const char *machine = last_line(buffer_text(&answer));
-    return !*machine || is_supported_triple(machine) ? NULL : machine;
+    if (cpu_of_triple(base_name(resolved)))
+        return base_name(resolved);
+    const char *machine =
+        run(&COMMAND_OF(question), &answer) ? "" : last_line(buffer_text(&answer));
+    return *machine ? machine : OWN_CPU "-linux-gnu";
 }
 
 static _Noreturn void drive(const Command *command, const Options *options)
@@ -151,12 +153,10 @@ static _Noreturn void drive(const Command *command, const Options *options)
     const Command marking = with_exclusion_marked(command, &arguments, options);
     if (is_clang(command->at[0], resolved))
         drive_clang(&marking, options);
-    const char *foreign = arguments.foreign_target ? arguments.foreign_target
-                                                   : foreign_machine(command->at[0], resolved);
-    if (foreign) {
-        warn_of_target(foreign);
+    if (arguments.foreign_target)
+        warn_of_target(arguments.foreign_target);
+    if (arguments.foreign_target || !choose_target(machine_of(command->at[0], resolved)))
         become(command);
-    }
     drive_gcc(&marking, &arguments, options);
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 static RegisterSet live_outside(const Program *program, const Instruction *instruction)
 {
     const Target *target = program->target;
-    return instruction->handwritten ? target->everything : target->everything & ~target->flags;
+    return instruction->handwritten ? target->everything
+                                    : target->everything & ~target->lost_in_calls;
 }
 
 static RegisterSet live_at(const Solver *solver, uint32_t instruction)
@@ -69,7 +70,7 @@ static void visit(Solver *solver, uint32_t index)
             revisit(solver, *predecessor);
 }
 
-/* True if more flags turned out to be live at labels. */
+/* True if more turned out to be live at labels. */
 static bool gather_labels(Solver *solver)
 {
     const Program *program = solver->program;
@@ -77,13 +78,14 @@ static bool gather_labels(Solver *solver)
     VEC_EACH(block, program->blocks) {
         const Function *function = &program->functions.at[block->function];
         const Instruction *first = first_of(program, block);
-        const RegisterSet flags = solver->live[block->first_instruction] & program->target->flags;
-        if (!first->address_taken || !(flags & ~solver->at_labels[block->function]) ||
+        const RegisterSet kept =
+            solver->live[block->first_instruction] & program->target->lost_in_calls;
+        if (!first->address_taken || !(kept & ~solver->at_labels[block->function]) ||
             (block->first_instruction == function->first_instruction && !function->is_cold_part))
             continue;
-        solver->at_labels[block->function] |= flags;
-        solver->at_cold_labels |= function->is_cold_part ? flags : 0;
-        solver->at_any_labels |= flags;
+        solver->at_labels[block->function] |= kept;
+        solver->at_cold_labels |= function->is_cold_part ? kept : 0;
+        solver->at_any_labels |= kept;
         changed = true;
     }
     return changed;

@@ -38,6 +38,10 @@ static void glue_tls_sequence(const Target *target, Instruction *first, Relocati
         if (offset >= 0)
             first[i].shift = (int8_t)(offset - (int)(first[i].offset - first->offset));
     }
+    /* Where instructions cannot change their length, a nop after the call gives it room. */
+    Instruction *call = &first[length - 1];
+    if (target->instruction_size && call->falls && call[1].facts.is_nop && !call[1].is_padding)
+        call->glued_after = call[1].glued = true;
 }
 
 static void link_relocations(Program *program, uint32_t section)
@@ -50,10 +54,16 @@ static void link_relocations(Program *program, uint32_t section)
         if (index == NO_INDEX)
             continue;
         Instruction *instruction = &program->instructions.at[index];
-        if (relocation->kind != RELOCATION_GOT)
+        if (relocation->kind == RELOCATION_LOW_BITS) {
+            instruction->facts.is_arithmetic = false;
+        } else if (relocation->kind == RELOCATION_DESCRIPTOR) {
+            instruction->glued = true;
+            instruction->facts.reads = program->target->everything;
+        } else if (relocation->kind != RELOCATION_GOT) {
             glue_tls_sequence(program->target, instruction, relocation->kind);
-        else if (instruction->facts.control != CONTROL_NONE)
+        } else if (instruction->facts.control != CONTROL_NONE) {
             instruction->callee = relocation->symbol;
+        }
     }
 }
 

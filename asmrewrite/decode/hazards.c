@@ -60,8 +60,10 @@ static void check_operand(const Program *program, Hazards *hazards, const Instru
     if (instruction->facts.accesses_memory &&
         instruction_over(program, destination.place) != NO_INDEX)
         add_hazard(hazards, destination.place, "its instructions are read or written as data");
-    const bool is_bare_distance =
-        !piece->reference_count && !relocation_in(program, place, instruction->facts.length);
+    const Text text = program->statements.at[piece->statement].text;
+    const bool loads_literal = memchr(text.at, '=', text.length);
+    const bool is_bare_distance = !piece->reference_count && !loads_literal &&
+                                  !relocation_in(program, place, instruction->facts.length);
     if (is_bare_distance && (!instruction->glued_after || does_arithmetic_on_result(instruction)))
         add_hazard(hazards, place, "it computes an address from its own");
 }
@@ -108,13 +110,15 @@ static SectionOffset place_named(const Program *program, const Reference *refere
 }
 
 /* Whether a table entry can still hold `distance` once the code in between has grown. */
-static bool has_room_to_grow(Text statement, uint32_t distance)
+static bool has_room_to_grow(const Target *target, Text statement, uint32_t distance)
 {
     enum {
         MAX_GROWTH = 64
     }; /* an entry check and a counter for each one-byte instruction */
     static const char *const halves[] = {".short", ".value", ".word", ".hword", ".2byte"};
     const Text directive = take_name(&statement);
+    if (is_word(directive, ".word") && target->word_size > 2)
+        return true;
     for (size_t i = 0; i < COUNT_OF(halves); i++)
         if (is_word(directive, halves[i]))
             return distance <= INT16_MAX / MAX_GROWTH;
@@ -158,7 +162,7 @@ static void check_difference(const Program *program, Hazards *hazards, const Exp
                            !expression->instruction && instruction_at(program, end) != NO_INDEX &&
                            !follows_own_start(program, subtrahend);
     const char *reason = statement->origin.handwritten && !is_target ? as_number : NULL;
-    if (!has_room_to_grow(statement->text,
+    if (!has_room_to_grow(program->target, statement->text,
                           is_forward ? end.offset - start.offset : start.offset - end.offset))
         reason = "it has a table of label differences whose entries are too narrow to grow";
     if (!reason)

@@ -5,10 +5,14 @@ Site open_site(Builder *builder, RegisterSet live)
     const Program *program = builder->program;
     const Frame *frame = &program->frames.all.at[builder->editor.frame];
     builder->sequence.length = builder->sequence_added = 0;
-    return (Site){&builder->sequence, live,
-                  .frame_follows_stack = frame->base == builder->target->stack_register,
+    const Target *target = builder->target;
+    return (Site){&builder->sequence,
+                  live | (builder->base.counters ? target->base_register : 0),
+                  .frame_follows_stack = frame->base == target->stack_register,
                   .keep_flags = program->job->modes.every_block,
-                  .is_irregular = program->pieces.at[builder->editor.cursor.piece].handwritten};
+                  .is_irregular = program->pieces.at[builder->editor.cursor.piece].handwritten,
+                  .link_is_unsaved = frame->procedure && !frame->saved_at[target->link_register],
+                  .base = builder->base};
 }
 
 static void add_sequence_up_to(Builder *builder, size_t end)
@@ -51,15 +55,18 @@ Test open_test(Builder *builder, Detour detour)
     Editor *editor = &builder->editor;
     Test test = {.stub = {new_label(editor), .frame = editor->frame, editor->pending, detour}};
     test.stub.destination = new_label(editor);
-    const bool may_leave_line = !builder->onward && !builder->writes_stubs;
+    /* Where no branch can be lengthened, nothing but the next instructions is sure to be in reach.
+     */
+    const bool may_go_far = !builder->target->instruction_size;
+    const bool may_leave_line = may_go_far && !builder->onward && !builder->writes_stubs;
     if (may_leave_line && builder->last_home && builder->last_home >= builder->block &&
         can_move_to(builder, builder->last_home))
         test.stubs = &builder->late_stubs;
     else if (may_leave_line && has_home_for_stub(builder))
         test.stubs = &builder->stubs;
-    test.label = test.stubs        ? test.stub.label
-                 : builder->onward ? *builder->onward
-                                   : test.stub.destination;
+    test.label = test.stubs                      ? test.stub.label
+                 : builder->onward && may_go_far ? *builder->onward
+                                                 : test.stub.destination;
     start_range(editor, detour.range);
     test.site = open_site(builder, detour.live);
     return test;
@@ -78,9 +85,11 @@ void close_test(Builder *builder, const Test *test, bool is_written)
 
 void add_detour(Builder *builder, const Detour *detour, const Label *destination)
 {
+    const Base base = builder->base;
     builder->onward = detour->branch ? destination : NULL;
     detour->add(builder, detour);
     builder->onward = NULL;
+    builder->base = base;
     builder->target->emit_jump(edit_code(&builder->editor), destination->name);
 }
 
@@ -128,6 +137,7 @@ static void write_stubs(Builder *builder, Stubs *stubs)
         change_frame(builder, stub->frame);
         define_label(editor, &stub->label);
         editor->pending = stub->pending;
+        builder->base = stub->base;
         start_range(editor, stub->detour.range);
         add_detour(builder, &stub->detour, &stub->destination);
     }

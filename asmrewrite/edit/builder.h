@@ -23,6 +23,7 @@ typedef struct {
     uint32_t frame;
     IccPending pending;
     Detour detour;
+    Base base;
 } Stub;
 
 typedef VEC(Stub) Stubs;
@@ -35,6 +36,7 @@ struct Builder {
     const Placement *placement;
     uint32_t unit;      /* in hand */
     const Block *block; /* in hand */
+    Base base;          /* that the target's register holds at the cursor */
 
     Buffer sequence;       /* what the target has written at the open site */
     size_t sequence_added; /* how much of it has reached the editor */

@@ -143,7 +143,7 @@ static void describe_relocation(Description *description, SectionOffset place,
     const Instruction *instruction = &program->instructions.at[holder];
     int64_t offset = relocation->addend;
     if (relocation->kind != RELOCATION_OTHER)
-        offset += instruction->offset + instruction->facts.length - place.offset;
+        offset += bias_of(program, instruction, relocation);
     const Symbol *symbol = &program->symbols.at[relocation->symbol];
     const Symbol *local = symbol->section_name ? local_symbol_over(program, symbol, offset) : NULL;
     const char *name = local                  ? local->name

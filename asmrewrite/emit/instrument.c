@@ -1,6 +1,7 @@
 #include "asmrewrite/emit/instrument.h"
 
 #include "asmrewrite/analyse/liveness.h"
+#include "asmrewrite/emit/reach.h"
 #include "asmrewrite/emit/realign.h"
 
 #include <stdio.h>
@@ -11,6 +12,8 @@ typedef struct {
     const Program *program;
     const Estimate *estimates;
     ModeState *modes;
+    const BlockBase *bases; /* or null */
+    BlockText *texts;
     Label counters;    /* the unit's, and a plus sign */
     bool *needs_label; /* by instruction: a rewritten branch leads to it */
 } Pass;
@@ -50,6 +53,25 @@ static Label address_of(const Pass *pass, uint32_t counter)
     return numbered_label(pass->counters.name, counter * (uint32_t)sizeof(uint64_t));
 }
 
+static Base base_of(const Pass *pass, const Block *block, bool is_held)
+{
+    return is_held ? (Base){pass->counters.name,
+                            pass->bases[index_of_block(pass->program, block)].offset}
+                   : (Base){0};
+}
+
+/* Unless it is held already, or there is no room for it. */
+static void fetch_base(Pass *pass, const Block *block, RegisterSet live)
+{
+    Builder *builder = &pass->builder;
+    if (!pass->bases || builder->base.counters || !builder->target->has_room_for_base(live))
+        return;
+    const Site site = open_site(builder, live);
+    builder->base = base_of(pass, block, true);
+    builder->target->emit_base(&site, builder->base);
+    close_site(builder);
+}
+
 /* `after` holds from the moment that the counter changes. */
 static void add_counter(Pass *pass, uint32_t counter, RegisterSet live, Range after)
 {
@@ -60,14 +82,14 @@ static void add_counter(Pass *pass, uint32_t counter, RegisterSet live, Range af
     modes_after_counter(pass->modes, builder, counter, live, after);
 }
 
-static void enter_loop(Pass *pass, Range inside)
+static void enter_loop(Pass *pass, RegisterSet live, Range inside)
 {
     Builder *builder = &pass->builder;
     const IccInduction induction = induction_of(pass->program, builder->placement, inside.step);
     const Label entry = address_of(pass, induction.entry);
     modes_at_loop_entry(pass->modes, builder, inside.step);
     if (induction.entry) {
-        const Site site = open_site(builder, builder->target->everything);
+        const Site site = open_site(builder, live);
         builder->target->emit_loop_entry(&site, &induction, entry.name);
         close_site(builder);
     }
@@ -116,13 +138,14 @@ static void add_edge_code(Pass *pass, const Block *block, uint32_t edge, uint32_
     if (from.step != end.step)
         builder->onward = NULL; /* no check may jump over a transfer */
     start_range(&builder->editor, from);
+    fetch_base(pass, block, live);
     if (from.step != kept)
         leave_loop(pass, live, from);
     if (counter_on(pass, edge) != NO_INDEX)
         add_counter(pass, counter_on(pass, edge), live,
                     (Range){end.node, end.instruction, .step = kept});
     if (end.step != kept)
-        enter_loop(pass, end);
+        enter_loop(pass, live, end);
 }
 
 static bool has_taken_code(const Pass *pass, const Block *block)
@@ -140,13 +163,18 @@ static void add_taken_code(Builder *builder, const Detour *detour)
 
 /* Inside a block */
 
+static BlockText *text_of_block(const Pass *pass, const Block *block)
+{
+    return &pass->texts[index_of_block(pass->program, block)];
+}
+
 static bool is_rewritten(const Pass *pass, const Block *block)
 {
     const Instruction *last = last_of(pass->program, block);
     Label unused;
     return last->target != NO_INDEX &&
            (last->needs_new_target || last->facts.is_short_branch ||
-            modes_redirect(pass->modes, block, &unused) ||
+            text_of_block(pass, block)->is_far || modes_redirect(pass->modes, block, &unused) ||
             (last->facts.control == CONTROL_BRANCH && has_taken_code(pass, block)));
 }
 
@@ -158,8 +186,9 @@ static void rewrite_branch(Pass *pass, const Block *block)
     Label destination = numbered_label(TARGET_LABEL, branch->target);
     modes_redirect(pass->modes, block, &destination);
     edit_instead_of(editor, branch);
-    if (!branch->facts.is_short_branch &&
-        (branch->facts.control != CONTROL_BRANCH || !has_taken_code(pass, block))) {
+    BlockText *text = text_of_block(pass, block);
+    const bool reaches = !branch->facts.is_short_branch && !text->is_far;
+    if (reaches && (branch->facts.control != CONTROL_BRANCH || !has_taken_code(pass, block))) {
         target->emit_branch(edit_code(editor), &branch->facts, destination.name);
         return;
     }
@@ -167,10 +196,12 @@ static void rewrite_branch(Pass *pass, const Block *block)
                        destination,
                        editor->frame,
                        editor->pending,
-                       {add_taken_code, .range = end_of(pass, block), block, pass}};
+                       {add_taken_code, .range = end_of(pass, block), block, pass},
+                       pass->builder.base};
     const bool is_seldom_taken =
         pass->estimates[index_of_block(pass->program, block)].taken_share < 0.5F;
-    if (!branch->facts.is_short_branch && is_seldom_taken && has_home_for_stub(&pass->builder)) {
+    if (reaches && is_seldom_taken && has_home_for_stub(&pass->builder)) {
+        text->stub_home = index_of_block(pass->program, pass->builder.home);
         target->emit_branch(edit_code(editor), &branch->facts, stub.label.name);
         VEC_PUSH(pass->builder.stubs, stub);
         return;
@@ -254,7 +285,14 @@ static void add_before(Pass *pass, const Block *block, uint32_t index, Progress 
         add_opening(pass, block, pass->builder.live[index], progress->at);
         progress->wants_opening = false;
     }
-    if (own->counter != NO_INDEX && !holds_step(block, own->step) && own->spot == index) {
+    const bool is_counted =
+        own->counter != NO_INDEX && !holds_step(block, own->step) && own->spot == index;
+    if (pass->bases && !pass->builder.base.counters &&
+        (is_counted || pass->bases[index_of_block(pass->program, block)].refill == index)) {
+        start_range(editor, progress->at);
+        fetch_base(pass, block, pass->builder.live[index]);
+    }
+    if (is_counted) {
         start_range(editor, progress->at);
         progress->at.node = ICC_BLOCK_END(block->number);
         add_counter(pass, own->counter, pass->builder.live[index], progress->at);
@@ -265,7 +303,7 @@ static void add_before(Pass *pass, const Block *block, uint32_t index, Progress 
     if (instruction->facts.control == CONTROL_JUMP && has_taken_code(pass, block)) {
         start_range(editor, progress->at);
         progress->at.step = step_at(pass, block->taken);
-        enter_loop(pass, progress->at);
+        enter_loop(pass, pass->builder.live[index], progress->at);
     }
     progress->wants_range |= editor->edits->text.length != added;
 }
@@ -280,6 +318,8 @@ static void go_past(Pass *pass, const Block *block, uint32_t index, Progress *pr
         start_range(editor, (Range){at->node, at->instruction, at->step,
                                     .is_original = !instruction->is_padding});
     pass_original(editor);
+    if (spoils_base(pass->program, instruction))
+        pass->builder.base = (Base){0};
     at->instruction++;
     if (is_step) {
         at->node = ICC_BLOCK_END(block->number);
@@ -321,6 +361,23 @@ static uint32_t start_of_padding(const Pass *pass, const Block *block)
                : block->instruction_end;
 }
 
+/* Whatever it called may have used the register. */
+static void recover_base(Pass *pass, const Block *block)
+{
+    const Program *program = pass->program;
+    const BlockBase *own = &pass->bases[index_of_block(program, block)];
+    const uint32_t edge = block->next_edge;
+    pass->builder.base = base_of(pass, block, own->holds_after_call);
+    if (block->next == NO_INDEX || !pass->bases[block->next].holds_at_start)
+        return;
+    if (pass->bases[block->next].offset != own->offset)
+        pass->builder.base = (Base){0};
+    const uint32_t node =
+        edge == NO_INDEX ? ICC_OUTSIDE : unit_of(program, block)->edges.at[edge].way.from;
+    start_range(&pass->builder.editor, (Range){node, 0, .step = NO_INDEX});
+    fetch_base(pass, &program->blocks.at[block->next], pass->builder.live[block->instruction_end]);
+}
+
 static void add_to_block(Pass *pass, const Block *block)
 {
     const Program *program = pass->program;
@@ -331,6 +388,8 @@ static void add_to_block(Pass *pass, const Block *block)
     const uint32_t padding = has_next_code ? start_of_padding(pass, block) : block->instruction_end;
     Progress progress = {start_of(pass, block), true, true};
     pass->builder.block = block;
+    pass->builder.base = base_of(
+        pass, block, pass->bases && pass->bases[index_of_block(program, block)].holds_at_start);
     for (uint32_t i = block->first_instruction; i < block->instruction_end && i <= padding; i++) {
         add_before(pass, block, i, &progress);
         if (i < padding)
@@ -348,6 +407,8 @@ static void add_to_block(Pass *pass, const Block *block)
         !last->glued_after)
         add_opening(pass, block, live_at_next(program, pass->builder.live, block),
                     end_of(pass, block));
+    if (pass->bases && (is_call(last) || last->facts.control == CONTROL_SYSCALL))
+        recover_base(pass, block);
     modes_after_block(pass->modes, &pass->builder);
     if (has_next_code)
         add_edge_code(pass, block, block->next_edge, block->next);
@@ -373,8 +434,11 @@ static void add_to_function(Pass *pass, const Function *function)
             start_function(&pass->builder, function);
         if (first_of(program, block)->follows_gap)
             pass_original(editor);
+        pass->texts[i].start = editor->edits->text.length;
+        pass->texts[i].stub_home = i;
         realign_loop(&pass->builder, pass->estimates, pass->modes, block);
         add_to_block(pass, block);
+        pass->texts[i].end = editor->edits->text.length;
     }
 }
 
@@ -408,21 +472,17 @@ static void add_to_unit(Pass *pass, uint32_t index)
     modes_complete_ranges(pass->modes, index, editor->ranges);
 }
 
-Edits instrument(const Program *program, const RegisterSet *live, const Estimate *estimates,
-                 const Placement *placement, ModeState *modes)
+static Edits add_to_program(Pass pass)
 {
     enum {
         TEXT_PER_BLOCK = 80
     };
+    const Program *program = pass.program;
     Edits edits = {.units = NEW(UnitRanges, program->units.count)};
     VEC_RESERVE(edits.all, 3 * program->blocks.count);
     buffer_reserve(&edits.text, (size_t)TEXT_PER_BLOCK * program->blocks.count);
-    Pass pass = {
-        {{program, .edits = &edits}, program, program->target, live, .placement = placement},
-        program,
-        estimates,
-        modes,
-        .needs_label = NEW(bool, program->instructions.count)};
+    pass.builder.editor.edits = &edits;
+    pass.needs_label = NEW(bool, program->instructions.count);
     VEC_EACH(block, program->blocks) {
         pass.builder.unit = index_of_unit(program, unit_of(program, block));
         if (is_rewritten(&pass, block))
@@ -434,5 +494,22 @@ Edits instrument(const Program *program, const RegisterSet *live, const Estimate
     free(pass.builder.sequence.at);
     free(pass.builder.stubs.at);
     free(pass.builder.late_stubs.at);
+    return edits;
+}
+
+Edits instrument(const Program *program, const RegisterSet *live, const Estimate *estimates,
+                 const Placement *placement, const BlockBase *bases, ModeState *modes)
+{
+    const Pass pass = {
+        {{.program = program}, program, program->target, live, .placement = placement},
+        program,
+        estimates,
+        modes,
+        bases,
+        .texts = NEW(BlockText, program->blocks.count)};
+    Edits edits = add_to_program(pass);
+    while (find_far_branches(program, buffer_text(&edits.text), pass.texts))
+        edits = add_to_program(pass);
+    free(pass.texts);
     return edits;
 }

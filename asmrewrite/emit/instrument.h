@@ -4,10 +4,11 @@
 #define ICC_ASMREWRITE_EMIT_INSTRUMENT_H
 
 #include "asmrewrite/modes/modes.h"
+#include "asmrewrite/place/bases.h"
 
 /* Needs the results of analyse/ and place/. Returns the edits, and changes no text yet. `modes` may
  * be null, and keeps a note of what it has added. */
 Edits instrument(const Program *program, const RegisterSet *live, const Estimate *estimates,
-                 const Placement *placement, ModeState *modes);
+                 const Placement *placement, const BlockBase *bases, ModeState *modes);
 
 #endif

@@ -140,10 +140,24 @@ static Counting counting_of(const Instrumented *file, uint32_t unit)
     return counting;
 }
 
-static void add_counters(Buffer *out, const Section *code, uint32_t number, uint32_t count,
-                         bool is_numbered)
+/* So that a Base is the start of a page, or the page holds all of them. */
+static void align_for_base(Buffer *out, uint32_t count)
+{
+    enum {
+        PAGE = 4096
+    };
+    uint32_t alignment = sizeof(uint64_t);
+    while (alignment < PAGE && alignment < count * sizeof(uint64_t))
+        alignment *= 2;
+    buffer_format(out, "\t.balign %u\n", alignment);
+}
+
+static void add_counters(Buffer *out, const Target *target, const Section *code, uint32_t number,
+                         uint32_t count, bool is_numbered)
 {
     open_section(out, ICC_COUNTER_SECTION, "aw", "nobits", code, number, is_numbered);
+    if (target->base_register)
+        align_for_base(out, count);
     buffer_format(out, COUNTERS_LABEL "%u:\n\t.zero %zu\n", number,
                   (count ? count : 1) * sizeof(uint64_t));
 }
@@ -191,7 +205,8 @@ void emit_plans(const Instrumented *file, bool numbers_sections, Buffer *out)
                                            exports.at + exports.first[i],
                                            exports.at + exports.first[i + 1]),
                              unit->sections, counting_of(file, i)};
-        add_counters(out, code, i, parts.counting.counters.word_count, numbers_sections);
+        add_counters(out, program->target, code, i, parts.counting.counters.word_count,
+                     numbers_sections);
         open_section(out, ICC_PLAN_SECTION, "a", "progbits", code, i, numbers_sections);
         add_plan(out, &parts);
         free(parts.unit);
@@ -206,7 +221,7 @@ void emit_uncounted_plan(const Program *program, const char *reason, Buffer *out
 {
     IccUnit *unit = describe_uncounted_file(program, reason);
     add_preamble(program, out);
-    add_counters(out, NULL, 0, 0, false);
+    add_counters(out, program->target, NULL, 0, 0, false);
     /* No code refers to this plan, so it asks the linker to retain it. */
     open_section(out, ICC_PLAN_SECTION, "aR", "progbits", NULL, 0, false);
     add_plan(out, &(Parts){.flags = ICC_PLAN_ENTRY_CHECKS, .unit = unit});

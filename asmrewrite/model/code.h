@@ -24,6 +24,8 @@ typedef struct {
     bool glued_after : 1; /* or just after it */
     bool keeps_label : 1; /* added code goes before the label on it, which is a tool's */
 
+    bool in_exclusive : 1; /* glue_exclusives(): it lies on a way from such a load to its store */
+
     /* find_taken_addresses() */
     bool address_taken : 1;
     bool is_compared : 1; /* the program may hold its address against another; see Piece */

@@ -33,7 +33,7 @@ Destination destination_of(const Program *program, const Instruction *instructio
     if (relocation->kind != RELOCATION_RELATIVE || symbol->type == STT_GNU_IFUNC)
         return (Destination){{NO_INDEX, 0}, relocation->symbol};
     const uint32_t offset =
-        symbol->offset + (uint32_t)relocation->addend + (end - relocation->offset);
+        symbol->offset + (uint32_t)relocation->addend + bias_of(program, instruction, relocation);
     const bool is_certain = symbol->section != NO_INDEX && !symbol->is_global;
     return (Destination){{symbol->section, offset}, is_certain ? NO_INDEX : relocation->symbol};
 }

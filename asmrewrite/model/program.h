@@ -17,7 +17,7 @@ typedef struct {
     bool beside_steps;       /* for code in a loop that an induction variable counts */
 } Room;
 
-typedef struct {
+typedef struct Program {
     const RewriteJob *job;
     const Target *target;
     Room room;
@@ -65,6 +65,15 @@ typedef struct {
 } Destination;
 
 Destination destination_of(const Program *program, const Instruction *instruction);
+
+/* What to add to the addend of a relative relocation in the instruction, for the place it names. */
+static inline uint32_t bias_of(const Program *program, const Instruction *instruction,
+                               const Relocation *relocation)
+{
+    return program->target->instruction_size
+               ? 0
+               : instruction->offset + instruction->facts.length - relocation->offset;
+}
 
 /* The label that a direct branch plainly names, or null. */
 const Piece *label_named_by(const Program *program, const Instruction *branch);

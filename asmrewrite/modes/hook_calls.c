@@ -1,11 +1,8 @@
 #include "asmrewrite/modes/hook_calls.h"
 
-#include <assert.h>
-
 const ModeTarget *mode_target_of(const Target *target)
 {
-    assert(target->machine == EM_X86_64);
-    return &x86_64_mode_target;
+    return target->machine == EM_AARCH64 ? &aarch64_mode_target : &x86_64_mode_target;
 }
 
 void add_hook(Builder *builder, Hook hook, RegisterSet live, Range range, bool is_irregular)

@@ -17,7 +17,8 @@ typedef struct {
     /* Takes effect when the call comes back; 0 if it never does. */
     Effect (*emit_hook)(const Site *site, Hook hook);
 
-    /* The running total: see IccInduction.weight. Both may change the flags. */
+    /* The running total: see IccInduction.weight. Both may change the flags. Without them, and
+     * emit_mark_test(), a loop adds to the total on each trip. */
     void (*emit_mark)(const Site *site, const IccInduction *induction);
     Effect (*emit_payment)(const Site *site, const IccInduction *induction, const char *sum);
 
@@ -33,6 +34,6 @@ typedef struct {
     bool (*emit_indirect_jump_note)(const Site *site, Text jump);
 } ModeTarget;
 
-extern const ModeTarget x86_64_mode_target;
+extern const ModeTarget x86_64_mode_target, aarch64_mode_target;
 
 #endif

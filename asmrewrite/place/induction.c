@@ -71,7 +71,7 @@ static uint32_t find_step(const Finder *finder, uint32_t header, RegisterSet can
                 (best != NO_INDEX && program->instructions.at[best].block == *member &&
                  program->room.beside_steps &&
                  !steps_by_power_of_two(&program->instructions.at[best]));
-            if (is_better && (at->facts.result & candidates) && is_step(program, at)) {
+            if (is_better && (at->facts.stepped & candidates) && is_step(program, at)) {
                 best = i;
                 frequency = finder->estimates[*member].frequency;
             }

@@ -52,7 +52,9 @@ static float edge_cost(const Placer *placer, const Edge *edge)
     /* Nothing gets past a trap, so this counter needs no code to stay at 0. */
     if (edge->way.kind == ICC_EDGE_LEAVE && is_pinned_trap(last))
         return 0;
-    if (!last->open_after || last->glued_after)
+    const uint32_t to = edge->way.kind == ICC_EDGE_JUMP ? block->taken : block->next;
+    if (!last->open_after || last->glued_after ||
+        (to != NO_INDEX && first_of(program, &program->blocks.at[to])->in_exclusive))
         return INFINITY;
     if (edge->way.kind == ICC_EDGE_FALL || edge->way.kind == ICC_EDGE_RESUME ||
         (edge->way.kind == ICC_EDGE_LEAVE && last->facts.control == CONTROL_NONE))
@@ -212,5 +214,5 @@ IccInduction induction_of(const Program *program, const Placement *placement, ui
     const Instruction *instruction = &program->instructions.at[step];
     const BlockCounter *block = &placement->blocks[instruction->block];
     return (IccInduction){block->counter, block->entry, instruction->facts.step,
-                          .general_register = (uint32_t)__builtin_ctz(instruction->facts.result)};
+                          .general_register = (uint32_t)__builtin_ctz(instruction->facts.stepped)};
 }

@@ -153,7 +153,8 @@ static Outcome run_nested(Expander *expander, Excerpt body)
 
 static Outcome run_with(Expander *expander, Excerpt body, const Parameters *bound, uint32_t serial)
 {
-    const Dialect dialect = {&expander->program->files, expander->syntax.llvm, false};
+    const Dialect dialect = {&expander->program->files, expander->syntax.llvm, false,
+                             expander->program->target->hash_is_operand};
     Statements statements = {0};
     Buffer text = {0};
     for (; body.at < body.end; body.at++, text.length = 0) {

@@ -73,6 +73,14 @@ static void sort_local_symbols(Program *program)
         qsort_r(locals->at, locals->count, sizeof *locals->at, by_place, program->symbols.at);
 }
 
+/* These say where code and data start, for disassemblers. */
+static bool is_mapping_symbol(const Program *program, const Symbol *symbol)
+{
+    const char *name = symbol->name;
+    return program->target->machine == EM_AARCH64 && !symbol->is_global && name[0] == '$' &&
+           (name[1] == 'x' || name[1] == 'd') && (!name[2] || name[2] == '.');
+}
+
 static void read_symbols(Reader *reader)
 {
     Program *program = reader->program;
@@ -107,8 +115,10 @@ static void read_symbols(Reader *reader)
             VEC_PUSH(reader->symbol_of, 0); /* nothing refers to a marker */
             continue;
         }
-        VEC_PUSH(reader->symbol_of, program->symbols.count);
-        VEC_PUSH(program->symbols, symbol);
+        const bool is_kept = !is_mapping_symbol(program, &symbol);
+        VEC_PUSH(reader->symbol_of, is_kept ? program->symbols.count : 0);
+        if (is_kept)
+            VEC_PUSH(program->symbols, symbol);
     }
 }
 

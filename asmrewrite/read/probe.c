@@ -53,7 +53,8 @@ static void load_include(Prober *prober, Text operands)
     Statements statements = {0};
     split_statements(&statements, buffer_text(&contents),
                      (Origin){add_file_name(&program->files, path), 1, true},
-                     &(Dialect){&program->files, program->job->assembler_is_llvm, false});
+                     &(Dialect){&program->files, program->job->assembler_is_llvm, false,
+                                program->target->hash_is_operand});
     free(contents.at);
     *names_slot(&prober->probe->included, operands) = prober->probe->files.count;
     VEC_PUSH(prober->probe->files, statements);

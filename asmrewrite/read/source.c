@@ -13,7 +13,8 @@ Program split_source(const RewriteJob *job, const Target *target)
         SHORT_STATEMENT = 12
     };
     Program program = {.job = job, .target = target};
-    const Dialect dialect = {&program.files, job->assembler_is_llvm, job->from_compiler};
+    const Dialect dialect = {&program.files, job->assembler_is_llvm, job->from_compiler,
+                             target->hash_is_operand};
     const Origin start = {add_file_name(&program.files, job->name), 1, !job->from_compiler};
     VEC_RESERVE(program.statements, (uint32_t)(job->source.length / SHORT_STATEMENT));
     split_statements(&program.statements, job->source, start, &dialect);

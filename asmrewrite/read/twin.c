@@ -37,6 +37,17 @@ static int by_subsection(const void *left, const void *right, void *pieces)
     return (a > b) - (a < b);
 }
 
+/* An assembler puts the literals that no directive has placed after a section's last statement. */
+static uint32_t end_of_statements(const Program *program, const Section *section)
+{
+    const Piece *last = &program->pieces.at[VEC_LAST(section->pieces)];
+    const uint32_t size = program->target->instruction_size, end = (uint32_t)section->code.length;
+    if (!size || (last->kind != PIECE_LABEL && last->is_directive))
+        return end;
+    const uint32_t own_end = last->offset + (last->kind == PIECE_LABEL ? 0 : size);
+    return own_end < end ? own_end : end;
+}
+
 /* Each piece reaches to the next, and together they must cover the section. */
 static bool measure_pieces(Program *program, Section *section)
 {
@@ -48,7 +59,7 @@ static bool measure_pieces(Program *program, Section *section)
     if (has_subsections)
         qsort_r(section->pieces.at, section->pieces.count, sizeof(uint32_t), by_subsection,
                 program->pieces.at);
-    uint32_t end = (uint32_t)section->code.length;
+    uint32_t end = end_of_statements(program, section);
     for (uint32_t i = section->pieces.count; i-- > 0;) {
         Piece *piece = &program->pieces.at[section->pieces.at[i]];
         if (piece->offset > end || (piece->kind == PIECE_LABEL && piece->offset != end))

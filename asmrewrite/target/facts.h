@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A bit for each general register and each condition flag. */
+/* A bit for each general register, and for each condition flag that added code may change. */
 typedef uint32_t RegisterSet;
 
 typedef enum {
@@ -26,11 +26,13 @@ typedef struct {
     RegisterSet writes;   /* the general registers that it may change */
     RegisterSet result;   /* its destination, if that is a general register */
     int32_t displacement; /* of the place it names, from its own end, if `is_relative` */
-    int32_t step;         /* if not 0, all it does to the whole of `result` is add this */
-    uint16_t operation;   /* the target's own name for it */
+    RegisterSet stepped;  /* with a `step`: all it does to the whole of this register is add that */
+    int32_t step;
+    uint32_t operation; /* the target's own name for it */
     uint8_t length;
-    uint8_t control;          /* Control */
-    bool is_relative : 1;     /* it names a place by its distance */
+    uint8_t reach_bits;   /* if not 0: it branches less than 1 << reach_bits bytes, either way */
+    uint8_t control;      /* Control */
+    bool is_relative : 1; /* it names a place by its distance */
     bool is_short_branch : 1; /* the assembler cannot lengthen it */
     bool is_landing_mark : 1; /* indirect branches must land on it */
     bool is_nop : 1;
@@ -43,6 +45,8 @@ typedef struct {
     bool may_fault : 1;    /* other than by running out of stack */
     bool is_interrupt : 1; /* it raises a signal once it is done */
     bool moves_stack : 1;
+    bool opens_exclusive : 1; /* a load that watches its memory, until an instruction closes it */
+    bool closes_exclusive : 1;
     bool is_unusual : 1; /* more likely data than code */
     bool computes_in_stack_pointer : 1;
     bool uses_counter_base : 1; /* it uses the register that selects a thread's counters */
@@ -67,6 +71,8 @@ typedef enum {
     RELOCATION_GOT,        /* names the symbol's entry in the GOT */
     RELOCATION_TLS_CALL,   /* from here to the next call, the linker rewrites the code as one */
     RELOCATION_TLS_MODULE, /* the same, and an executable gets fewer instructions */
+    RELOCATION_DESCRIPTOR, /* marks the call of a TLS descriptor, which keeps every register */
+    RELOCATION_LOW_BITS,   /* completes an address that another instruction has begun */
 } RelocationKind;
 
 enum {

@@ -6,7 +6,7 @@
 #include "support/memory.h"
 
 enum {
-    FRAME_REGISTERS = 17,
+    FRAME_REGISTERS = 32,
     NO_FRAME_REGISTER = 0xff
 };
 

@@ -7,6 +7,14 @@
 #include "format/plan.h"
 #include "support/text.h"
 
+struct Program;
+
+/* A place among a unit's counters, whose address in the thread's copy a register can hold. */
+typedef struct {
+    const char *counters; /* the unit's label, and a plus sign; null for no base */
+    uint32_t offset;      /* a multiple of the page that the unit's counters are aligned to */
+} Base;
+
 /* Where a sequence of added code goes. The target writes it to `out`, one statement to a line. */
 typedef struct {
     Buffer *out;
@@ -14,6 +22,8 @@ typedef struct {
     bool frame_follows_stack; /* moving the stack pointer needs unwind directives */
     bool keep_flags;          /* whether they are live or not */
     bool is_irregular;        /* hand-written, say, so that no convention holds */
+    bool link_is_unsaved;     /* the unwinder takes the return address from its register */
+    Base base;                /* that Target.base_register holds; it is live then */
 } Site;
 
 /* A signal may find a thread anywhere in a sequence, so one instruction of it must do the deed,
@@ -34,7 +44,11 @@ typedef struct {
 typedef struct {
     uint16_t machine; /* an ELF EM_ number */
     RegisterSet everything, flags;
-    uint8_t stack_register; /* its DWARF number */
+    RegisterSet lost_in_calls; /* no compiler keeps a value in these across a call or a return */
+    /* If counters take several instructions to find: one of those registers, to keep a Base in. */
+    RegisterSet base_register;
+    uint8_t stack_register, link_register; /* DWARF numbers; the second is 0 if there is none */
+    uint8_t instruction_size; /* if all have one. Distances then count from their start. */
     int32_t initial_frame_size;
     uint32_t increment_size;         /* in bytes, in its cheapest form */
     uint32_t jump_size;              /* a nop of this size has room to be patched */
@@ -43,6 +57,8 @@ typedef struct {
     const char *counter_base_in_use; /* the reason to give for Facts.uses_counter_base */
 
     /* Text. The lists of directives end in null. */
+    bool hash_is_operand;            /* # starts a comment only where a statement would start */
+    uint8_t word_size;               /* of .word */
     const char *own_syntax;          /* the directive under which added code is read */
     const char *const *syntaxes;     /* directives that choose a syntax */
     const char *const *other_widths; /* directives that start 16-bit or 32-bit code */
@@ -66,11 +82,17 @@ typedef struct {
     /* The DWARF number of a register's name, or -1. */
     int (*frame_register)(Text name);
 
+    /* Changes the text of the jump tables whose entries are too narrow to grow. May be null. */
+    void (*widen_tables)(struct Program *program);
+
     /* Writing added code. A `word`, `entry` or `counter` is reached in the thread's own copy. */
 
     /* What an increment costs where `live` is live, in units of the cheapest form. */
     float (*increment_cost)(RegisterSet live);
     Effect (*emit_increment)(const Site *site, const char *word, int32_t amount);
+    /* Whether a base can be fetched without saving a register, and the code that does. */
+    bool (*has_room_for_base)(RegisterSet live);
+    void (*emit_base)(const Site *site, Base base);
     /* The ways into and out of a loop: see IccInduction. The way out may change the flags. */
     void (*emit_loop_entry)(const Site *site, const IccInduction *induction, const char *entry);
     LoopExit (*emit_loop_exit)(const Site *site, const IccInduction *induction, const char *entry,

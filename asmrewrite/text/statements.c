@@ -39,7 +39,8 @@ static void skip_line_comment(Splitter *splitter, bool starts_line)
 {
     char *end = memchr(splitter->at, '\n', (size_t)(splitter->end - splitter->at));
     end = end ? end : splitter->end;
-    const Text comment = trim((Text){splitter->at + 1, (size_t)(end - splitter->at) - 1});
+    const size_t mark = splitter->at[0] == '/' && splitter->at[1] == '/' ? 2 : 1;
+    const Text comment = trim((Text){splitter->at + mark, (size_t)(end - splitter->at) - mark});
     if (splitter->dialect->from_compiler) {
         if (text_is(comment, "APP") || text_is(comment, "Start of file scope inline assembly"))
             splitter->origin.handwritten = true;
@@ -99,6 +100,11 @@ static void skip_literal(Splitter *splitter)
         splitter->origin.line += *splitter->at == '\n';
 }
 
+static bool has_two_slashes(const Dialect *dialect)
+{
+    return dialect->llvm || dialect->hash_is_operand;
+}
+
 static void split_body(Splitter *splitter)
 {
     static const bool is_special[256] = {
@@ -115,7 +121,8 @@ static void split_body(Splitter *splitter)
             skip_literal(splitter);
         else if (c == '/' && splitter->at[1] == '*')
             blank_block_comment(splitter);
-        else if (c == '/' && !(splitter->at[1] == '/' && splitter->dialect->llvm))
+        else if ((c == '/' && !(splitter->at[1] == '/' && has_two_slashes(splitter->dialect))) ||
+                 (c == '#' && splitter->dialect->hash_is_operand))
             splitter->at++;
         else
             break;
@@ -134,7 +141,7 @@ void split_statements(Statements *out, Text text, Origin origin, const Dialect *
             splitter.at++;
         } else if (c == '/' && splitter.at[1] == '*') {
             blank_block_comment(&splitter);
-        } else if (c == '#' || (c == '/' && (!dialect->llvm || splitter.at[1] == '/'))) {
+        } else if (c == '#' || (c == '/' && (!has_two_slashes(dialect) || splitter.at[1] == '/'))) {
             skip_line_comment(&splitter, splitter.at == copy || splitter.at[-1] == '\n');
         } else if (!split_label(&splitter)) {
             split_body(&splitter);

@@ -24,8 +24,9 @@ typedef VEC(const char *) FileNames;
 
 typedef struct {
     FileNames *files;
-    bool llvm;          /* the two assemblers differ about comments */
-    bool from_compiler; /* only inline assembly is hand-written */
+    bool llvm;            /* the two assemblers differ about comments */
+    bool from_compiler;   /* only inline assembly is hand-written */
+    bool hash_is_operand; /* as in Target */
 } Dialect;
 
 /* Appends the statements of `text`, which starts at `origin`. They point into a copy of it. */

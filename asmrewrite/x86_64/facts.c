@@ -262,7 +262,7 @@ bool x86_64_decode(Text code, Facts *facts)
     const ZydisMnemonic mnemonic = head->mnemonic;
     const Control control = control_of(&decoded);
     *facts = (Facts){
-        .operation = (uint16_t)mnemonic,
+        .operation = mnemonic,
         .length = head->length,
         .control = (uint8_t)control,
         .is_relative = is_direct(&decoded),
@@ -286,6 +286,7 @@ bool x86_64_decode(Text code, Facts *facts)
     find_registers(&decoded, facts);
     find_writes(&decoded, facts);
     facts->step = step_of(&decoded, facts);
+    facts->stepped = facts->result;
     facts->may_fault = may_fault(&decoded, facts);
     facts->moves_stack = has_operand(&decoded, ZYDIS_REGISTER_RSP) && (facts->writes & RSP_BIT);
     facts->is_unusual = is_unusual(&decoded, facts);

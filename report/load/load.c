@@ -2,6 +2,7 @@
 
 #include "format/live.h"
 #include "report/base/display.h"
+#include "report/cpu/cpus.h"
 #include "report/load/filter.h"
 #include "report/load/relatives.h"
 #include "report/load/whereabouts.h"
@@ -92,7 +93,7 @@ static void load_file(Loader *loader, const char *path, const char *name)
             return;
         fatal("%s: %s", path, profile->error);
     }
-    note_cpu(loader, path, profile->cpu);
+    note_cpu(loader, path, find_cpu(profile->machine));
     if (!name && profile->version > 1 && strcmp(path, "-") != 0)
         VEC_PUSH(loader->named, (NamedFile){path, {profile->family[0], profile->family[1]}});
     if (loader->inputs->wants_endings)

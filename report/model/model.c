@@ -1,6 +1,7 @@
 #include "report/model/model.h"
 
 #include "report/base/sort.h"
+#include "report/cpu/cpus.h"
 
 #include <stdlib.h>
 
@@ -88,8 +89,8 @@ bool model_add(Model *model, const Profile *profile)
     if (profile->magnitude > INT64_MAX - model->magnitude)
         return false;
     model->magnitude += profile->magnitude;
-    if (profile->cpu)
-        model->cpu = profile->cpu;
+    if (profile->machine != EM_NONE)
+        model->cpu = find_cpu(profile->machine);
 
     model->profile_count += profile->processes.count;
     census_add(&model->census, profile);

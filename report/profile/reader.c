@@ -1,6 +1,5 @@
 #include "report/profile/reader.h"
 
-#include "report/cpu/cpus.h"
 #include "report/profile/check_unit.h"
 #include "report/profile/plans/bulk.h"
 
@@ -64,8 +63,8 @@ static bool parse_header(Profile *profile, Text *rest)
         return too_new(profile, "profile", header->version, ICC_PROFILE_VERSION);
     if (header->version == 0)
         return damaged(profile, "its version is 0");
-    profile->cpu = find_cpu(header->machine);
-    if (header->machine != EM_NONE && !profile->cpu)
+    profile->machine = header->machine;
+    if (header->machine != EM_NONE && !icc_is_known_machine(header->machine))
         return fail(profile, "profile of an unsupported CPU (ELF machine %u)", header->machine);
     profile->version = header->version;
     memcpy(profile->family, header->family, sizeof profile->family);
@@ -421,8 +420,8 @@ static bool parse_end(Profile *profile, Text body)
     if (!profile->processes.count && !profile->absentees.count)
         return damaged(profile, "it has no process record");
     if (!profile->processes.count && !profile->units.count)
-        profile->cpu = NULL;
-    else if (!profile->cpu)
+        profile->machine = EM_NONE;
+    else if (profile->machine == EM_NONE)
         return damaged(profile, "it names no CPU");
     if (end->total != (uint64_t)profile->total)
         return fail(profile, "damaged profile: its counts add up to %" PRId64 ", not %" PRIu64,

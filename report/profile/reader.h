@@ -2,7 +2,6 @@
 #ifndef ICC_REPORT_PROFILE_READER_H
 #define ICC_REPORT_PROFILE_READER_H
 
-#include "report/cpu/cpu.h"
 #include "report/profile/plans/modules.h"
 #include "report/profile/records.h"
 
@@ -58,7 +57,7 @@ typedef struct {
 /* Points into the bytes it was parsed from. */
 typedef struct {
     uint32_t version;
-    const Cpu *cpu; /* null if it holds absentees alone */
+    uint32_t machine; /* EM_NONE if it holds absentees alone */
     uint64_t family[2];
     VEC(ProfileProcess) processes; /* one, unless the profile was merged */
     VEC(Absentee) absentees;

@@ -142,7 +142,7 @@ uintptr_t handle_signal(int number, siginfo_t *info, ucontext_t *context, Signal
     add_stop(thread, &position, -1);
     modes_resume(thread, interrupted, &interruption);
     if (code_address(context_pc(context)).module)
-        refresh_increment(context);
+        refresh_increment(context, is_counter_address);
     if (onward)
         set_signal_mask(mask);
     return onward;

@@ -78,8 +78,10 @@ bool route_system_call(SystemCall *call)
         return route_exec(call, AT_FDCWD, arguments[0]);
     case SYS_execveat:
         return route_exec(call, arguments[0], arguments[1]);
+#ifdef SYS_fork
     case SYS_fork:
         return route_clone(call, 0, 0);
+#endif
     case SYS_clone:
         return route_clone(call, (uint64_t)arguments[0], (uint64_t)arguments[1]);
     case SYS_clone3:

@@ -85,7 +85,7 @@ void start_core(const Host *description)
 {
     static _Alignas(16) char first_memory[8 * 1024];
     host = *description;
-    learn_cpu_features(host.hwcap2);
+    start_distances(host.hwcap2);
     seed_arena(&lasting, first_memory, sizeof first_memory);
     start_process(start_afresh, check_live_file);
     start_threads();

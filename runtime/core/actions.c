@@ -51,7 +51,7 @@ static Action action_for_kernel(int number, Action action)
     } else if (number == settings.snapshot_signal ||
                (action.handler == (uintptr_t)SIG_DFL && catches_default(number))) {
         action =
-            (Action){(uintptr_t)signal_entry, SA_SIGINFO | SA_ONSTACK | SA_RESTART | HAS_RESTORER,
+            (Action){(uintptr_t)signal_entry, SA_SIGINFO | SA_ONSTACK | SA_RESTART | RESTORER_FLAG,
                      signal_return, ~(SignalSet)0};
     }
     return action;

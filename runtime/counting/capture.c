@@ -69,6 +69,17 @@ static size_t read_thread_file(const Thread *thread, const char *name, char *tex
     return read_numbered_file("/proc/self/task/", thread->tid, name, text, capacity);
 }
 
+/* Under an emulator the file describes the emulator's own thread, which also waits for its own
+ * locks and pages, anywhere in the program's code. */
+static bool waits_for_emulator(const char *text, uintptr_t pc)
+{
+    if (is_own_memory(pc))
+        return false;
+    const char *futex = after_prefix(text, "202 0x"); /* as x86-64 and AArch64 number it */
+    futex = futex ? futex : after_prefix(text, "98 0x");
+    return futex ? !is_own_memory(take_number(&futex, 16)) : after_prefix(text, "-1 ") != NULL;
+}
+
 /* A thread that waits for a page in counted code, or perhaps in a hook, must be halted there. */
 static bool is_blocked(const Thread *thread)
 {
@@ -79,8 +90,9 @@ static bool is_blocked(const Thread *thread)
     while (last_word > 0 && text[last_word - 1] != 'x')
         last_word--;
     const char *digits = text + last_word;
-    return !after_prefix(text, "-1 ") ||
-           (!code_address(take_number(&digits, 16)).module && !modes_have_hooks());
+    const uintptr_t pc = take_number(&digits, 16);
+    return !waits_for_emulator(text, pc) &&
+           (!after_prefix(text, "-1 ") || (!code_address(pc).module && !modes_have_hooks()));
 }
 
 static bool is_still(Thread *thread)

@@ -66,7 +66,8 @@ static bool write_area(uint32_t *page, const void *data, size_t size, bool maps)
     if (out.error)
         return fail(-out.error);
     if (!*page)
-        live.page_count += (uint32_t)((size + ICC_LIVE_PAGE - 1) / ICC_LIVE_PAGE);
+        live.page_count +=
+            (uint32_t)(((size + PAGE_BYTES - 1) & -(size_t)PAGE_BYTES) / ICC_LIVE_PAGE);
     *page = first;
     const long address = maps ? KERNEL(mmap, data, size, PROT_READ | PROT_WRITE,
                                        MAP_SHARED | MAP_FIXED, live.file, offset)

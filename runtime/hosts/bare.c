@@ -44,10 +44,10 @@ static void start_from_proc(void)
 static bool start_from_stack(const uintptr_t *stack)
 {
     enum {
-        LONGEST_CHECK = 32,
+        LONGEST_CHECK = 48,
         MOST_ARGUMENTS = 1 << 20
     };
-    const uintptr_t *first = stack + 1 + ICC_FAR_BYTES / sizeof *stack;
+    const uintptr_t *first = stack + 1 + ENTRY_CHECK_STACK_BYTES / sizeof *stack;
     if (stack[0] - (uintptr_t)_start > LONGEST_CHECK || *first > MOST_ARGUMENTS ||
         first[1 + *first])
         return false;

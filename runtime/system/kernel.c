@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <sys/uio.h>
 #include <time.h>
+#include <unistd.h>
 
 SignalSet set_signal_mask(SignalSet mask)
 {
@@ -110,6 +111,12 @@ bool is_readable(const void *word)
     /* This compares the word, and then wakes and moves no thread. */
     uint32_t other = 0;
     return KERNEL(futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, &other, 0) != -EFAULT;
+}
+
+bool is_own_memory(uintptr_t address)
+{
+    /* This reads a path, and then finds that there is no such descriptor or file. */
+    return KERNEL(faccessat, -1, address & -(uintptr_t)SMALLEST_PAGE_BYTES, F_OK) != -EFAULT;
 }
 
 SignalSet pending_signals(void)

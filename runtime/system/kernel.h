@@ -3,8 +3,8 @@
 #ifndef ICC_RUNTIME_KERNEL_H
 #define ICC_RUNTIME_KERNEL_H
 
+#include "runtime/system/cpu.h"
 #include "runtime/system/strings.h"
-#include "runtime/system/x86_64/cpu.h"
 
 #include <stddef.h>
 #include <sys/syscall.h>
@@ -51,6 +51,9 @@ long write_harmlessly(int file, const void *data, size_t size);
 
 /* Whether an aligned word can be read without a fault. */
 bool is_readable(const void *word);
+
+/* Whether the program has readable memory there, and not just an emulator that runs it. */
+bool is_own_memory(uintptr_t address);
 
 /* Copies memory that may not be there, and returns how much was. */
 size_t peek(void *copy, uintptr_t address, size_t size);

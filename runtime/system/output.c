@@ -24,7 +24,9 @@ static bool is_asked_to_end(void)
 static bool wait_for_reader(const Output *out)
 {
     struct pollfd request = {.fd = out->file, .events = POLLOUT};
-    for (int64_t waited = 0; KERNEL(poll, &request, 1, POLL_MILLISECONDS) == 0;) {
+    for (int64_t waited = 0;
+         KERNEL(ppoll, &request, 1,
+                (&(struct timespec){0, POLL_MILLISECONDS * (long)MILLISECOND})) == 0;) {
         waited += POLL_MILLISECONDS;
         if (waited >= out->patience || (waited >= HURRIED_MILLISECONDS && is_asked_to_end()))
             return false;

@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "wrapper/base/programs.h"
 #include "wrapper/base/words.h"
+#include "wrapper/target/target.h"
 
 #include <err.h>
 #include <errno.h>
@@ -89,7 +90,9 @@ bool read_as_command(const Command *command, Assembly *assembly, const char **in
 {
     const Command words = expand_response_files(command);
     Command inputs = {0};
-    *assembly = (Assembly){.plain = *command, .job.assembler_is_llvm = is_llvm(command)};
+    *assembly =
+        (Assembly){.plain = *command,
+                   .job = {.machine = target()->machine, .assembler_is_llvm = is_llvm(command)}};
     if (is_llvm(command))
         sort_llvm_words(&words, assembly, &inputs);
     else
@@ -124,5 +127,8 @@ const char *line_marker_name(Text source)
 
 const char *file_directive_name(Text source)
 {
+    const char *line_end = memchr(source.at, '\n', source.length);
+    if (line_end && text_starts(source, "\t.arch ")) /* gcc's first line for AArch64 */
+        source = text_skip(source, (size_t)(line_end + 1 - source.at));
     return text_starts(source, "\t.file\t\"") ? quoted_on_first_line(source) : NULL;
 }

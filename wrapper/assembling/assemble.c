@@ -5,6 +5,7 @@
 #include "wrapper/base/cleanup.h"
 #include "wrapper/base/programs.h"
 #include "wrapper/base/words.h"
+#include "wrapper/target/target.h"
 
 #include <err.h>
 #include <errno.h>
@@ -91,7 +92,7 @@ static Buffer join_plain_with_note(const Assembly *assembly, const char *reason)
     const Scratch plain = scratch_create((Text){0}), joined = scratch_create((Text){0});
     const Command compile = with_output(&assembly->plain, plain.path);
     const char *note = uncounted_note_object(assembly->job.name, reason, true);
-    const char *link[] = {"ld", "-r", "--unique", "-o", joined.path, plain.path, note};
+    const char *link[] = {target_tool("ld"), "-r", "--unique", "-o", joined.path, plain.path, note};
     Buffer messages = {0};
     if (run(&compile, &messages) || run(&COMMAND_OF(link), &messages))
         errx(EXIT_FAILURE, "cannot mark %s as uncounted: %.*s", assembly->job.name,

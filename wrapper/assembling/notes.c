@@ -12,9 +12,9 @@
 
 const char *object_from(Buffer *assembly)
 {
-    buffer_add_string(assembly, target.harmless_notes);
+    buffer_add_string(assembly, target()->harmless_notes);
     const Scratch input = scratch_create(buffer_text(assembly)), object = scratch_create((Text){0});
-    const char *words[] = {"as", target.as_option, "-o", object.path, input.path};
+    const char *words[] = {target_tool("as"), target()->as_modes[0], "-o", object.path, input.path};
     if (run(&COMMAND_OF(words), NULL))
         errx(EXIT_FAILURE, "cannot assemble the runtime's part of the link");
     scratch_close(&input);
@@ -23,7 +23,8 @@ const char *object_from(Buffer *assembly)
 
 const char *uncounted_note_object(const char *name, const char *reason, bool warns)
 {
-    const RewriteJob job = {.source = text_of(".file \"icc-wrap\"\n"), .name = name};
+    const RewriteJob job = {
+        .machine = target()->machine, .source = text_of(".file \"icc-wrap\"\n"), .name = name};
     Rewritten note = mark_uncounted(&job, reason);
     if (warns)
         write_all(STDERR_FILENO, buffer_text(&note.warnings));

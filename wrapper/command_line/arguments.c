@@ -57,9 +57,9 @@ static void note_option(Arguments *arguments, const char *option, const char *va
         arguments->position_independent = true;
     else if (IS_ONE_OF(option, "-fno-PIC", "-fno-pic", "-fPIE", "-fpie"))
         arguments->position_independent = false;
-    else if (matches_any(option, target.foreign_options))
+    else if (selects_foreign_target(option))
         arguments->foreign_target = option;
-    else if (!strcmp(option, target.compiler_option))
+    else if (selects_own_target(option))
         arguments->foreign_target = NULL;
     else if (IS_ONE_OF(option, "-P", "-Wp,-P"))
         arguments->without_line_markers = true;

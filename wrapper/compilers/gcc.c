@@ -47,7 +47,7 @@ static bool takes_tools_from_path(const Command *command, const Arguments *argum
     const char *compiler = resolve_program(command->at[0]);
     return !arguments->tool_folders.count && !getenv("COMPILER_PATH") &&
            !getenv("GCC_EXEC_PREFIX") && compiler && starts_with(compiler, "/usr/bin/") &&
-           is_supported_triple(base_name(compiler));
+           starts_with(base_name(compiler), OWN_CPU "-linux-gnu-");
 }
 
 static void export_lookup(const Command *command, const Arguments *arguments)

@@ -9,6 +9,7 @@
 #include "wrapper/target/target.h"
 
 #include <err.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef enum {
@@ -46,9 +47,9 @@ static LinkKind kind_of_link(const Command *command)
         if (IS_ONE_OF(word, "-o", "-soname", "-h"))
             i++;
         else if (!strcmp(word, "-m") && i + 1 < words.count)
-            supported = !strcmp(words.at[++i], target.emulation);
-        else if (starts_with(word, "-melf"))
-            supported = !strcmp(word + strlen("-m"), target.emulation);
+            supported = matches_any(words.at[++i], target()->emulations);
+        else if (IS_ONE_OF(word, "-melf*", "-maarch64*"))
+            supported = matches_any(word + strlen("-m"), target()->emulations);
         else if (IS_ONE_OF(word, "-shared", "--shared", "-Bshareable"))
             shared = true;
         else if (IS_ONE_OF(word, "-dynamic-linker*", "--dynamic-linker*"))
@@ -119,7 +120,7 @@ static const char *late_object_option(const Command *command)
 static void add_last_object_after_plugin(Command *linker, const char *option, const char *last)
 {
     const Scratch weak = scratch_create((Text){0});
-    const char *weaken[] = {"objcopy", "--weaken", last, weak.path};
+    const char *weaken[] = {target_tool("objcopy"), "--weaken", last, weak.path};
     if (run(&COMMAND_OF(weaken), NULL))
         errx(EXIT_FAILURE, "cannot copy %s", last);
     VEC_PUSH(*linker, format_string("%s", weak.path));
@@ -147,9 +148,9 @@ static Command with_hooks_before_libc(const Command *command)
     for (uint32_t i = 0; i < words.count; i++) {
         const bool is_split = !strcmp(words.at[i], "-l") && i + 1 < words.count;
         if (is_split ? !strcmp(words.at[i + 1], "c") : names_libc(words.at[i]))
-            VEC_PUSH(hooked, library_file("static-hooks.a"));
+            VEC_PUSH(hooked, runtime_file("static-hooks.a"));
         if (!strcmp(words.at[i], PASS_THROUGH "-lc") && linker_of(command) != LINKER_MOLD)
-            VEC_PUSH(hooked, format_string(PASS_THROUGH "%s", library_file("static-hooks.a")));
+            VEC_PUSH(hooked, format_string(PASS_THROUGH "%s", runtime_file("static-hooks.a")));
         VEC_PUSH(hooked, words.at[i]);
     }
     if (!word_starting(command, "@"))
@@ -163,6 +164,42 @@ static Command with_hooks_before_libc(const Command *command)
     return brief;
 }
 
+/* The entry point that the command or its linker script chooses, or null. */
+static const char *chosen_entry(const Command *command)
+{
+    const Command words = expand_response_files(command);
+    const char *entry = NULL, *scripted = NULL;
+    for (uint32_t i = 1; i < words.count; i++) {
+        const char *word = words.at[i], *next = i + 1 < words.count ? words.at[i + 1] : "";
+        const char *path = IS_ONE_OF(word, "-T", "--script") ? next
+                           : starts_with(word, "--script=")  ? strchr(word, '=') + 1
+                           : starts_with(word, "-T")         ? word + strlen("-T")
+                                                             : NULL;
+        Buffer script = {0};
+        char *name;
+        if (IS_ONE_OF(word, "-e", "--entry"))
+            entry = next;
+        else if (starts_with(word, "--entry="))
+            entry = strchr(word, '=') + 1;
+        else if (starts_with(word, "-e") && !strpbrk(word + 1, "-="))
+            entry = word + strlen("-e");
+        else if (path && read_file(path, SIZE_MAX, &script) &&
+                 (path = strstr(text_to_string(buffer_text(&script)), "ENTRY")) &&
+                 sscanf(path, "ENTRY ( %m[^) \t\n]", &name) == 1)
+            scripted = name;
+    }
+    return entry ? entry : scripted;
+}
+
+/* Without libc nothing sets the thread pointer, and only _start is sure to have an entry check. */
+static void start_through_runtime(Command *linker, const char *entry)
+{
+    if (!entry || !strcmp(entry, "_start"))
+        return;
+    VEC_PUSH(*linker, format_string("--defsym=__icc_entry=%s", entry));
+    VEC_PUSH(*linker, "--entry=__icc_start");
+}
+
 /* The first and last objects bracket the plans and counters of all the inputs between them. */
 Command link_with_runtime(const Command *command)
 {
@@ -172,18 +209,20 @@ Command link_with_runtime(const Command *command)
 
     Command linker = {0};
     VEC_PUSH(linker, command->at[0]);
-    VEC_PUSH(linker, library_file(runtimes[kind].first_object));
+    VEC_PUSH(linker, runtime_file(runtimes[kind].first_object));
     if (runtimes[kind].options)
-        VEC_PUSH(linker, format_string("@%s", library_file(runtimes[kind].options)));
+        VEC_PUSH(linker, format_string("@%s", runtime_file(runtimes[kind].options)));
     if (follows_default_bfd_script(command))
         VEC_PUSH(linker, format_string("--script=%s", library_file("counters.ld")));
     const Command given = kind == LINK_STATIC ? with_hooks_before_libc(command) : *command;
     const Command arguments = words_from(&given, 1);
     command_append(&linker, &arguments);
+    if (kind == LINK_BARE && target()->needs_thread_pointer)
+        start_through_runtime(&linker, chosen_entry(command));
     const char *late_option = late_object_option(command);
     if (late_option)
-        add_last_object_after_plugin(&linker, late_option, library_file("last.o"));
+        add_last_object_after_plugin(&linker, late_option, runtime_file("last.o"));
     else
-        VEC_PUSH(linker, library_file("last.o"));
+        VEC_PUSH(linker, runtime_file("last.o"));
     return linker;
 }

@@ -1,5 +1,4 @@
-/* Where clang's assembly would not assemble to the object that clang makes directly.
- * A folder named after the CPU implements this. */
+/* Where clang's assembly would not assemble to the object that clang makes directly. */
 #ifndef ICC_WRAPPER_TARGET_CLANG_TEXT_H
 #define ICC_WRAPPER_TARGET_CLANG_TEXT_H
 
@@ -11,7 +10,10 @@ Text faithful_assembly(Text source, bool intel_file_scope);
 /* Whether any inline assembly in it may emit bytes. */
 bool has_inline_assembly(Text source);
 
-/* Whether there may be padding inside a function. */
+/* Whether the target fills padding by the CPU that code is tuned for. */
+bool has_long_nops(void);
+
+/* Whether there may be such padding inside a function. */
 bool may_run_padding(Text source);
 
 /* Whether a -cc1 or -cc1as command pads or widens instructions in ways that no text shows. */

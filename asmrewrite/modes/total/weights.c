@@ -1,5 +1,7 @@
 #include "asmrewrite/modes/total/weights.h"
 
+#include "asmrewrite/modes/hook_calls.h"
+
 enum {
     HEAVIEST_LATE_TRIP = ICC_LARGEST_INSTALMENT / 4,
 };
@@ -44,7 +46,8 @@ Weights weigh_counters(const Program *program, const RegisterSet *live, const Pl
                 !steps_by_power_of_two(&program->instructions.at[block->step]))
                 continue;
             const int32_t weight = units[i].of_counter[block->counter];
-            pays_late[*index] = weight > 0 && weight <= HEAVIEST_LATE_TRIP &&
+            pays_late[*index] = mode_target_of(program->target)->emit_mark && weight > 0 &&
+                                weight <= HEAVIEST_LATE_TRIP &&
                                 !(is_tested && live[block->spot] & program->target->flags);
         }
     }

@@ -1,7 +1,6 @@
 #include "report/profile/live/live_reader.h"
 
 #include "format/locate.h"
-#include "report/cpu/cpus.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -45,7 +44,7 @@ static bool parse_header(Live *live)
         return damaged(live, "its version is 0");
     if (start->version < ICC_LIVE_VERSION)
         return fail(live, "live profile of an earlier icc-wrap: merge it with that icc-report");
-    if (!find_cpu(start->machine))
+    if (!icc_is_known_machine(start->machine))
         return fail(live, "profile of an unsupported CPU (ELF machine %u)", start->machine);
     if (!live->header.identity.image)
         return damaged(live, "it has no identity");

@@ -126,9 +126,11 @@ int hooked_clone(CloneFunction *clone_function, int (*function)(void *), void *s
         return (int)after_fork(
             clone_function(run_cloned_process, stack, flags, &launch, parent_tid, tls, child_tid));
     }
-    if (!(flags & (CLONE_THREAD | CLONE_VFORK)))
+    const bool can_move =
+        flags & CLONE_THREAD && (flags & CLONE_SETTLS || !DISTANCE_GOES_WITH_THREAD_POINTER);
+    if (!can_move && (flags & CLONE_THREAD || !(flags & CLONE_VFORK)))
         mark_inexact(REASON_UNSEEN_THREAD);
-    if (function && is_awake() && flags & CLONE_THREAD)
+    if (function && is_awake() && can_move)
         record = prepare_thread(launch);
     if (!record)
         return clone_function(function, stack, flags, argument, parent_tid, tls, child_tid);

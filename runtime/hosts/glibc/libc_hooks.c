@@ -30,7 +30,7 @@ static bool is_inside_abort(const siginfo_t *info, const ucontext_t *context)
         return false;
     peek(stack, context_sp(context), sizeof stack);
     for (size_t i = 0; i < COUNT_OF(stack); i++)
-        if (stack[i] > abort_function && stack[i] < abort_function + ABORT_BYTES)
+        if (unsigned_address(stack[i]) - abort_function - 1 < ABORT_BYTES - 1)
             return true;
     return false;
 }
@@ -80,8 +80,8 @@ int hooked_sigaction(int number, const struct sigaction *wanted, struct sigactio
         return (int)libc_result(-EINVAL);
     Action next = {0}, previous = {0};
     if (wanted) {
-        next = (Action){(uintptr_t)wanted->sa_handler, (unsigned)wanted->sa_flags | HAS_RESTORER,
-                        signal_return, 0};
+        next = (Action){(uintptr_t)wanted->sa_handler, (unsigned)wanted->sa_flags | RESTORER_FLAG,
+                        RESTORER_FLAG ? signal_return : wanted->sa_restorer, 0};
         memcpy(&next.mask, &wanted->sa_mask, sizeof next.mask);
     }
     const long result = change_action(number, wanted ? &next : NULL, &previous);

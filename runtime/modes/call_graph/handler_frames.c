@@ -33,7 +33,7 @@ HandlerFrame begin_handler(Thread *thread, const ucontext_t *interrupted, const 
     }
     const int64_t now = count_now(thread);
     leave_other_stacks(calls, context_sp(interrupted), now);
-    leave_frames_below(calls, context_sp(interrupted), now);
+    leave_frames_below(calls, context_frame_floor(interrupted), now);
     frame.outer_handlers = calls->handler_count;
     const Callee *function = calls->top->site->callee;
     if (function && function->module->state == MODULE_LOADED) {

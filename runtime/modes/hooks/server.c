@@ -7,8 +7,13 @@
 #include "runtime/counting/attach.h"
 #include "runtime/modes/budget/budget.h"
 #include "runtime/modes/call_graph/call_sites.h"
-#include "runtime/modes/hooks/x86_64/server_cpu.h"
 #include "runtime/threads/stops.h"
+
+#ifdef __aarch64__
+#include "runtime/modes/hooks/aarch64/server_cpu.h"
+#else
+#include "runtime/modes/hooks/x86_64/server_cpu.h"
+#endif
 
 __asm__(".pushsection .text\n.globl hook_server_start\n.hidden hook_server_start\n"
         "hook_server_start:\n.popsection");
@@ -19,7 +24,7 @@ enum {
 };
 
 typedef struct {
-    uint8_t kind; /* see layout.h */
+    uint8_t kind; /* see hook_kinds.h */
     Module *module;
     uintptr_t pc, sp;
     bool is_locked; /* without that, each step below may give up by returning false */
@@ -33,9 +38,8 @@ typedef struct {
 INLINE void describe_work(Work *work, const Image *image, uintptr_t pc, uintptr_t stack_above)
 {
     work->pc = pc;
-    work->kind = ((const uint8_t *)called_before(pc))[-1];
-    const bool is_near = work->kind == HOOK_ARRIVE || work->kind == HOOK_RETURN;
-    work->sp = stack_above + (is_near ? 0 : ICC_FAR_BYTES);
+    work->kind = hook_kind(pc);
+    work->sp = hooked_sp(work->kind, stack_above);
     work->module = image->module;
     work->is_locked = false;
 }
@@ -59,7 +63,7 @@ INLINE bool activate_total(Work *work)
 
 INLINE bool find_site(Work *work)
 {
-    const uintptr_t return_address = *(const uintptr_t *)work->sp;
+    const uintptr_t return_address = unsigned_address(*(const uintptr_t *)work->sp);
     Site *site = *site_list(work->calls, work->pc, return_address);
     while (site && ((site->pc != work->pc && site->pc != -work->pc) ||
                     site->return_address != return_address ||
@@ -97,18 +101,23 @@ INLINE bool holds_return_address(const Work *work, bool *answer)
 {
     Calls *calls = work->calls;
     const Frame *top = calls->top;
-    const uintptr_t page = top->sp / PAGE_BYTES, from = work->sp / PAGE_BYTES;
-    if (page == from ||
-        (page == calls->readable_page && from == calls->readable_from && !calls->has_lost_track)) {
-        *answer = *(const uintptr_t *)top->sp == top->site->return_address;
-        return true;
+    const uintptr_t lowest = lowest_return_place(top->sp, work->sp);
+    const uintptr_t page = top->sp / SMALLEST_PAGE_BYTES, from = work->sp / SMALLEST_PAGE_BYTES;
+    *answer = false;
+    if (page != from &&
+        (page != calls->readable_page || from != calls->readable_from || calls->has_lost_track)) {
+        if (!work->is_locked)
+            return false;
+        calls->readable_page = 0;
+        for (uintptr_t at = lowest / SMALLEST_PAGE_BYTES; at <= page; at++)
+            if (!is_readable((const void *)(at * SMALLEST_PAGE_BYTES)))
+                return true;
+        calls->readable_page = page;
+        calls->readable_from = from;
     }
-    if (!work->is_locked)
-        return false;
-    uintptr_t address = 0;
-    calls->readable_page = peek(&address, top->sp, sizeof address) ? page : 0;
-    calls->readable_from = from;
-    *answer = address == top->site->return_address;
+    for (const uintptr_t *place = (const uintptr_t *)top->sp + RETURN_PLACES_ABOVE;
+         (uintptr_t)place >= lowest && !*answer; place--)
+        *answer = unsigned_address(*place) == top->site->return_address;
     return true;
 }
 
@@ -147,12 +156,13 @@ static bool prepare(Work *work)
         activate_total(work); /* it could not be active in a handler */
     }
     leave_frames_below(calls, work->sp, work->now);
-    if (work->kind == HOOK_ARRIVE || work->kind == HOOK_ARRIVE_FAR)
+    if (work->kind == ICC_HOOK_ARRIVE || work->kind == ICC_HOOK_ARRIVE_FAR)
         return prepare_arrival(work);
     /* Hand-written code may also return from a part of itself. */
     const uintptr_t depth = calls->top->sp - work->sp;
-    if ((work->kind == HOOK_RETURN && depth) ||
-        (work->kind == HOOK_RETURN_FAR && depth > PAGE_BYTES && calls->top->sp < OUTERMOST_SP))
+    if ((work->kind == ICC_HOOK_RETURN && depth) ||
+        (work->kind == ICC_HOOK_RETURN_FAR && depth > SMALLEST_PAGE_BYTES &&
+         calls->top->sp < OUTERMOST_SP))
         calls->has_lost_track = true;
     return true;
 }
@@ -169,12 +179,12 @@ static bool prepare_with_lock(Work *work, const Registers *registers)
     add_stop(thread, &position, 1);
     const SignalSet mask = lock_core();
     settle_modules();
-    if (work->kind == HOOK_SPEND_FAR && !renew_budget(thread)) {
+    if (work->kind == ICC_HOOK_SPEND_FAR && !renew_budget(thread)) {
         unlock_core(mask);
         stop_at_limit(work->pc);
     }
     add_stop(thread, &position, -1);
-    work->is_locked = work->kind != HOOK_SPEND_FAR &&
+    work->is_locked = work->kind != ICC_HOOK_SPEND_FAR &&
                       (thread->modes.calls || (thread->modes.calls = new_calls()));
     if (work->is_locked) {
         drop_stale_sites(thread->modes.calls);
@@ -188,7 +198,7 @@ static bool prepare_with_lock(Work *work, const Registers *registers)
 INLINE bool prepare_without_lock(Work *work, Thread *thread)
 {
     work->thread = thread;
-    return thread && work->kind != HOOK_SPEND_FAR && prepare(work);
+    return thread && work->kind != ICC_HOOK_SPEND_FAR && prepare(work);
 }
 
 HookAnswer serve_hook(Thread *thread, const Image *image, const uintptr_t *stack)
@@ -222,7 +232,7 @@ void run_hook(const Image *image, uintptr_t pc, uintptr_t stack_above, const Reg
     work.calls->top_before_return = work.calls->top;
     if (work.site)
         enter_frame(work.calls, work.site, work.sp, work.now);
-    else if (work.kind != HOOK_RESUME_FAR)
+    else if (work.kind != ICC_HOOK_RESUME_FAR)
         leave_frames_below(work.calls, work.sp + 1, work.now);
     work.total->jump = 0;
 }

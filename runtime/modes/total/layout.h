@@ -3,6 +3,8 @@
 #ifndef ICC_RUNTIME_LAYOUT_H
 #define ICC_RUNTIME_LAYOUT_H
 
+#include "format/hook_kinds.h"
+
 #define TOTAL_PARTIAL_SUMS 0
 #define TOTAL_OFFSET 72
 #define TOTAL_FRAME 80
@@ -40,14 +42,6 @@
 #define CALLS_FRAME_MASK 24
 #define CALLS_SITES 32
 #define CALLS_OWN_SITES (CALLS_SITES + 8 * SITE_LISTS)
-
-/* The byte before each hook that is called. */
-#define HOOK_ARRIVE 0
-#define HOOK_ARRIVE_FAR 1
-#define HOOK_RETURN 2
-#define HOOK_RETURN_FAR 3
-#define HOOK_RESUME_FAR 4
-#define HOOK_SPEND_FAR 5
 
 /* The flags of a HookStage. */
 #define STAGE_COUNTED 1 /* %rcx points to a pair that has one call too many */

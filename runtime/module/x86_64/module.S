@@ -1,43 +1,13 @@
 /* What instrumented code refers to, once in each executable and library: see format/counting.h. */
 #include "runtime/system/x86_64/macros.inc"
-
-/* Without libc, a system call may be the first that the core hears of the program. */
-#ifdef WITHOUT_LIBC
-#define ROUTES_AT_FIRST 1
-#else
-#define ROUTES_AT_FIRST 0
-#endif
+#include "runtime/module/sections.inc"
 
 #define RED_ZONE 128
 #define LEGACY_EXIT 1
 #define LEGACY_EXIT_GROUP 252
-#define ENDING_STACK_BYTES 8192
 
-        .section .icc.plans, "a", @progbits
-        .balign 8
-label __icc_plans
-        .quad 0
-
-/* Whole pages, so that fork can wipe them. */
-        .section .arcs.icc, "aw", @nobits
-        .balign 4096
-label __icc_counters
-ending_stack_taken:             /* here so that a child finds it free */
-        .zero 8
 last_checked:                   /* the negated id of the thread that last passed the entry check here */
         .zero 8
-
-        .data
-        .balign 8
-label thread_id_place
-        .quad 0
-label link_with_icc_wrap_gate
-        .byte 1
-label routes_calls
-        .byte ROUTES_AT_FIRST
-
-        .local ending_stack
-        .comm ending_stack, ENDING_STACK_BYTES, 16
 
 /* Calls C from any stack alignment, and keeps the flags. The runtime never touches a vector
  * register, and calls nothing from here that does. */

@@ -1,5 +1,5 @@
 /* Reads the state of interrupted code. */
-#include "runtime/system/x86_64/cpu.h"
+#include "runtime/system/cpu.h"
 
 #include <string.h>
 
@@ -100,8 +100,9 @@ static bool follows_load(const uint8_t *store, size_t length, int scratch, int32
            moved_register(store - length - MOVE_BYTES, LOAD) == scratch;
 }
 
-void refresh_increment(ucontext_t *context)
+void refresh_increment(ucontext_t *context, bool (*is_counter)(uintptr_t address))
 {
+    (void)is_counter; /* the prefix tells */
     int32_t amount = 0, displacement;
     const uint8_t *pc = (const uint8_t *)context_pc(context);
     const uint8_t *store = pc + increment_length(pc, &amount);

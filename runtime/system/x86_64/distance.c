@@ -7,7 +7,7 @@
 /* The instructions are faster than the system call, and only they take a negative base. */
 static bool has_base_instructions;
 
-void learn_cpu_features(unsigned long hwcap2)
+void start_distances(unsigned long hwcap2)
 {
     has_base_instructions = hwcap2 & HWCAP2_FSGSBASE;
 }

@@ -1,23 +1,6 @@
+#include "runtime/system/symbols.inc"
+
 #include <sys/syscall.h>
-
-        .section .note.GNU-stack, "", @progbits
-
-.macro label name
-        .globl \name
-        .hidden \name
-\name:
-.endm
-
-.macro function name
-        .type \name, @function
-label \name
-        .cfi_startproc
-.endm
-
-.macro end name
-        .cfi_endproc
-        .size \name, . - \name
-.endm
 
 .macro save registers:vararg
         .irp register, \registers

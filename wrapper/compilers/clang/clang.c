@@ -163,10 +163,8 @@ void drive_clang(const Command *command, const Options *options)
     JobList list;
     if (!list_jobs(command, driver.folder, &list) || !makes_code(&list))
         leave_to_driver(command);
-    if (!is_supported_triple(list.triple)) {
-        warn_of_target(list.triple ? list.triple : "this target");
+    if (!choose_target(list.triple))
         leave_to_driver(command);
-    }
     write_database_entry(command);
     write_all(STDERR_FILENO, buffer_text(&list.messages));
     exit(run_jobs(&list, &driver));

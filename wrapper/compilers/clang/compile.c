@@ -6,6 +6,7 @@
 #include "wrapper/base/words.h"
 #include "wrapper/compilers/clang/tuning.h"
 #include "wrapper/target/clang_text.h"
+#include "wrapper/target/target.h"
 
 #include <stdlib.h>
 
@@ -61,9 +62,10 @@ static Command assembler_for(const Command *compile)
             VEC_PUSH(assembler, compile->at[++i]);
         }
     }
-    /* The tuning decides the length of nops. -cc1as tunes for its -target-cpu, and accepts every
-     * instruction whatever that is. */
-    const char *tuning = value_of(compile, "-tune-cpu"), *cpu = value_of(compile, "-target-cpu");
+    /* The tuning decides the length of nops. On x86-64, -cc1as tunes for its -target-cpu, and
+     * accepts every instruction whatever that is. */
+    const char *tuning = has_long_nops() ? value_of(compile, "-tune-cpu") : NULL;
+    const char *cpu = value_of(compile, "-target-cpu");
     if (tuning || cpu) {
         VEC_PUSH(assembler, "-target-cpu");
         VEC_PUSH(assembler, tuning ? tuning : cpu);
@@ -190,7 +192,8 @@ int compile_with_counters(const Command *compile, const Options *options)
 
     const Command in_att = without_intel_output(compile);
     Assembly assembly = {
-        .job = {.assembler = assembler_for(&in_att),
+        .job = {.machine = target()->machine,
+                .assembler = assembler_for(&in_att),
                 .assembler_is_llvm = true,
                 .source = text,
                 .name = source,

@@ -90,7 +90,8 @@ static void check_host(void)
 static intptr_t thread_id_place(void)
 {
     const uint32_t *field = (const uint32_t *)symbol_address(&libc, "_thread_db_pthread_tid");
-    return field ? (intptr_t)field[2] : THREAD_POINTER_COPY;
+    const uint32_t *size = (const uint32_t *)symbol_address(&libc, "_thread_db_sizeof_pthread");
+    return place_in_thread_record(field ? field[2] : 0, size ? *size : 0);
 }
 
 bool start_dynamic(const DynamicHost *description)

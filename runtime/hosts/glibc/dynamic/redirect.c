@@ -1,5 +1,7 @@
 #include "runtime/hosts/glibc/dynamic/redirect.h"
 
+#include "runtime/hosts/glibc/libc_hooks.h"
+
 #include <sys/mman.h>
 
 enum {
@@ -46,7 +48,7 @@ static void close_pages(Work *work)
 
 static uintptr_t page_of(uintptr_t address)
 {
-    return address & -(uintptr_t)PAGE_BYTES;
+    return address & -__getauxval(AT_PAGESZ);
 }
 
 /* The loader has made the whole pages of PT_GNU_RELRO read-only, in a writable segment. */
@@ -65,7 +67,7 @@ static void find_pages(Work *work, uintptr_t place)
         if (segment->p_type == PT_LOAD && place >= start && place < end) {
             const bool is_writable = segment->p_flags & PF_W;
             work->start = page_of(is_writable ? place : start);
-            work->end = page_of((is_writable ? place : end - 1) + PAGE_BYTES);
+            work->end = page_of(is_writable ? place : end - 1) + __getauxval(AT_PAGESZ);
             work->protection = PROT_READ | (is_writable ? PROT_WRITE : 0) |
                                (segment->p_flags & PF_X ? PROT_EXEC : 0);
         }

@@ -1,5 +1,5 @@
 /* The bytes of the core that a library carries. */
-#include "runtime/system/x86_64/macros.inc"
+#include "runtime/system/symbols.inc"
 
         .section .rodata
         .balign 8

@@ -51,7 +51,7 @@ static const Core *core_of_executable(void)
     if (!segments)
         return NULL;
     /* A static executable may have no PT_PHDR. Its first segment then starts with its header. */
-    const uintptr_t header = (uintptr_t)segments & -(uintptr_t)PAGE_BYTES;
+    const uintptr_t header = (uintptr_t)segments & -(uintptr_t)SMALLEST_PAGE_BYTES;
     return core_in_segments(header - segments->p_vaddr, segments, __getauxval(AT_PHNUM));
 }
 
@@ -68,9 +68,9 @@ static const Core *core_of_guest(void)
     uintptr_t page = find_libc(&_r_debug, &libc) ? symbol_address(&libc, "_exit") : 0;
     if (!page || (page >= libc.base && page < libc.code_end))
         return NULL;
-    page &= -(uintptr_t)PAGE_BYTES;
+    page &= -(uintptr_t)SMALLEST_PAGE_BYTES;
     while (memcmp((const void *)page, ELFMAG, SELFMAG) != 0)
-        page -= PAGE_BYTES;
+        page -= SMALLEST_PAGE_BYTES;
     return core_at(page);
 }
 
@@ -134,6 +134,8 @@ void module_enter(const uintptr_t *stack)
     (void)stack;
     if (core || (counter_distance() != 0 && join_core()))
         core->enter(image);
+    else if (DISTANCE_GOES_WITH_THREAD_POINTER)
+        set_counter_distance(0); /* it was left over in the thread's stack */
 }
 
 bool module_system_call(SystemCall *call)

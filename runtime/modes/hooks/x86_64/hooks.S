@@ -2,36 +2,11 @@
  * of server.c and frames.h in a few instructions, and call the server for the rest. A signal takes the
  * thread out of a hook (leave_hook.c), so each keeps its registers at known places in the red zone,
  * and changes nothing that cannot be changed again until one last store. */
-#include "runtime/modes/total/layout.h"
 #include "runtime/system/x86_64/macros.inc"
+#include "runtime/modes/hooks/total.inc"
 
 #define RED_ZONE 128
 #define TOTAL(field) %gs:.Ltotal + TOTAL_##field(%rip)
-
-.macro word name, place
-        .globl \name
-        .hidden \name
-        .set \name, .Ltotal + \place
-.endm
-
-        .section .arcs.icc, "aw", @nobits
-        .balign 64
-.Ltotal:
-        .zero TOTAL_BYTES + 8
-        word __icc_total, TOTAL_PARTIAL_SUMS
-        word __icc_frame, TOTAL_FRAME
-        word __icc_jump, TOTAL_JUMP
-        word __icc_mark, TOTAL_MARK
-#ifdef IN_LIBRARY
-        word __icc_executable_total, TOTAL_BYTES
-#else
-        word __icc_executable_total, TOTAL_PARTIAL_SUMS
-#endif
-
-        .data
-        .balign 8
-label hook_server
-        .quad 0
 
 /* Saves or restores registers, downward from `place`. */
 .macro keep direction, place, registers:vararg
@@ -49,19 +24,6 @@ label hook_server
 #define THREE_REGISTERS -8, rax, rcx, rsi
 #define FIVE_REGISTERS THREE_REGISTERS, rdx, rdi
 #define OTHER_REGISTERS -48, r8, r9, r10, r11, rbx, rbp, r12, r13, r14, r15
-
-        .section .rodata
-        .balign 4
-label hook_stages
-
-/* A HookStage, which holds from here to the next. */
-.macro stage saved, flags=0
-.Lstage\@:
-        .pushsection .rodata
-        .short .Lstage\@ - .Lhooks
-        .byte \saved, \flags
-        .popsection
-.endm
 
 .macro hook name, kind, alignment=1
         .balign \alignment, 0xcc
@@ -158,7 +120,7 @@ label hook_return
         stage 0, (STAGE_JUMPED|STAGE_DONE)
         ret
 
-        hook __icc_arrive, HOOK_ARRIVE, 32
+        hook __icc_arrive, ICC_HOOK_ARRIVE, 32
         keep save, THREE_REGISTERS
         stage 3
         lea 8(%rsp), %rax
@@ -247,11 +209,11 @@ label hook_return
         mov SITE_NEXT(%rcx), %rcx
         jmp .Ltry_site
 
-        general_hook __icc_arrive_far, HOOK_ARRIVE_FAR, FAR_BYTES, .Larrive
-        general_hook return_hook, HOOK_RETURN, 0, .Lreturn
-        general_hook __icc_return_far, HOOK_RETURN_FAR, FAR_BYTES, .Lreturn
-        general_hook __icc_spend, HOOK_SPEND_FAR, 0, .Lspend
-        general_hook __icc_resume, HOOK_RESUME_FAR, (FAR_BYTES-1), .Lresume
+        general_hook __icc_arrive_far, ICC_HOOK_ARRIVE_FAR, FAR_BYTES, .Larrive
+        general_hook return_hook, ICC_HOOK_RETURN, 0, .Lreturn
+        general_hook __icc_return_far, ICC_HOOK_RETURN_FAR, FAR_BYTES, .Lreturn
+        general_hook __icc_spend, ICC_HOOK_SPEND_FAR, 0, .Lspend
+        general_hook __icc_resume, ICC_HOOK_RESUME_FAR, (FAR_BYTES-1), .Lresume
 
 .Lspend:
         mov $-1, %rax

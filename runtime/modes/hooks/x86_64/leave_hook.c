@@ -1,6 +1,7 @@
 /* Undoes what hooks.S has done to the registers of a thread. */
 #include "runtime/core/reasons.h"
 #include "runtime/modes/hooks/server.h"
+#include "runtime/modes/hooks/stages.h"
 #include "runtime/modes/hooks/x86_64/server_cpu.h"
 
 enum {
@@ -19,35 +20,18 @@ Registers saved_registers(const uintptr_t *stack)
     return registers;
 }
 
-static const Module *owner_of_hook(uintptr_t pc)
-{
-    EACH_MODULE(module)
-        if (pc >= module->image.modes.hook_code.start && pc < module->image.modes.hook_code.end &&
-            is_mapped(module))
-            return module;
-    return NULL;
-}
-
-static HookStage stage_at(const HookCode *code, uintptr_t pc)
-{
-    const HookStage *stage = code->stages;
-    while (stage[1].offset <= pc - code->start)
-        stage++;
-    return *stage;
-}
-
 void leave_hook(ucontext_t *context, bool has_faulted)
 {
     greg_t *registers = context->uc_mcontext.gregs;
     const uintptr_t pc = context_pc(context);
-    const bool is_in_server = pc >= (uintptr_t)hook_server_start && pc < (uintptr_t)hook_server_end;
+    const bool in_server = is_in_server(pc);
     const Module *module =
-        owner_of_hook(is_in_server ? called_before(*(const uintptr_t *)registers[REG_R15]) : pc);
+        owner_of_hook(in_server ? called_before(*(const uintptr_t *)registers[REG_R15]) : pc);
     if (!module)
         return;
     const HookCode *code = &module->image.modes.hook_code;
     const HookStage stage =
-        is_in_server ? (HookStage){.saved_count = COUNT_OF(saved)} : stage_at(code, pc);
+        in_server ? (HookStage){.saved_count = COUNT_OF(saved)} : stage_at(module, pc);
     if (stage.flags & STAGE_COUNTED)
         ((Pair *)registers[REG_RCX])->sums.calls--;
     if (has_faulted && stage.flags & STAGE_JUMPED && *(const uint8_t *)pc == RETURN_OPCODE)

@@ -10,6 +10,7 @@
 #include "wrapper/compilers/clang/lto/lto_object.h"
 #include "wrapper/linking/link.h"
 #include "wrapper/linking/plugin/lto_proxy.h"
+#include "wrapper/target/target.h"
 
 #include <err.h>
 #include <glob.h>
@@ -124,7 +125,7 @@ static int by_version(const void *a, const void *b)
 /* lld puts link-time code last. A priority above the default keeps that order of constructors. */
 static void construct_last(const char *object)
 {
-    const char *words[] = {"objcopy", "--rename-section=.init_array=.init_array.65537",
+    const char *words[] = {target_tool("objcopy"), "--rename-section=.init_array=.init_array.65537",
                            "--rename-section=.fini_array=.fini_array.65537", object};
     if (run(&COMMAND_OF(words), NULL))
         errx(EXIT_FAILURE, "cannot reorder the constructors of link-time code");
@@ -138,7 +139,8 @@ static Command counted_objects(const Link *link, const char *clang, const Option
     if (glob(format_string("%s*", prefix), 0, NULL, &found))
         return objects;
     qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, by_version);
-    const RewriteJob job = {.assembler = lto_assembler(clang),
+    const RewriteJob job = {.machine = target()->machine,
+                            .assembler = lto_assembler(clang),
                             .assembler_is_llvm = true,
                             .name = "link-time code",
                             .from_compiler = true,

@@ -14,13 +14,16 @@
 
 Command lto_assembler(const char *clang)
 {
-    const char *question[] = {clang, "-c", "-xassembler", "/dev/null", "-o", "/dev/null"};
+    const char *question[] = {clang,       format_string("--target=%s-linux-gnu", target()->cpu),
+                              "-c",        "-xassembler",
+                              "/dev/null", "-o",
+                              "/dev/null"};
     JobList list;
     if (!list_jobs(&COMMAND_OF(question), NULL, &list) || !list.jobs.count)
         errx(EXIT_FAILURE, "%s does not say how it assembles", clang);
     const Command *usual = &list.jobs.at[0].command;
     const char *words[] = {usual->at[0], "-cc1as",    "-filetype",   "obj",
-                           "-triple",    list.triple, "-target-cpu", target.clang_cpu};
+                           "-triple",    list.triple, "-target-cpu", target()->clang_cpu};
     Command assembler = words_from(&COMMAND_OF(words), 0);
     VEC_PUSH(assembler, "-massembler-no-warn"); /* about text that the user never sees */
     if (has_word(usual, "--mrelax-relocations"))

@@ -1,12 +1,12 @@
 /* Linked after every instrumented object: closes the sections that module.S opens. */
-#include "runtime/system/x86_64/macros.inc"
+#include "runtime/system/symbols.inc"
 
-        .section .icc.plans, "a", @progbits
+        .section .icc.plans, "a", %progbits
         .balign 8
 label __icc_plans_end
         .quad 0
 
-        .section .arcs.icc, "aw", @nobits
-        .balign 4096
+        .section .arcs.icc, "aw", %nobits
+        .balign LARGEST_PAGE
 label __icc_counters_end
         .zero 8

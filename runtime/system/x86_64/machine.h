@@ -1,6 +1,6 @@
-/* What the rest of the runtime needs from the CPU. */
-#ifndef ICC_RUNTIME_CPU_H
-#define ICC_RUNTIME_CPU_H
+/* The part of cpu.h that is x86-64's own. */
+#ifndef ICC_RUNTIME_MACHINE_H
+#define ICC_RUNTIME_MACHINE_H
 
 #include <elf.h>
 #include <stdbool.h>
@@ -8,10 +8,12 @@
 #include <ucontext.h>
 
 enum {
-    PAGE_BYTES = 4096,
+    PAGE_BYTES = 4096, /* the largest that a kernel may have */
     GENERAL_REGISTERS = 16,
     CPU_MACHINE = EM_X86_64,
-    THREAD_POINTER_COPY = 16, /* from the thread pointer, in libc's header for the thread */
+    RESTORER_FLAG = 0x04000000, /* SA_RESTORER, if a handler needs signal_return */
+    DISTANCE_GOES_WITH_THREAD_POINTER = false,
+    ENTRY_CHECK_STACK_BYTES = 136, /* between its return address and the caller's own stack */
 };
 
 static inline __attribute__((always_inline)) long enter_kernel(long number, long a, long b, long c,
@@ -31,6 +33,23 @@ static inline __attribute__((always_inline)) long enter_kernel(long number, long
 static inline bool is_address_relocation(uint64_t type)
 {
     return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64;
+}
+
+/* From the thread pointer, a field of libc's record of the thread. Without an offset, any word that
+ * tells threads apart; or 0. */
+static inline intptr_t place_in_thread_record(intptr_t offset, intptr_t record_bytes)
+{
+    enum {
+        THREAD_POINTER_COPY = 16
+    };
+    (void)record_bytes;
+    return offset ? offset : THREAD_POINTER_COPY;
+}
+
+/* Where a return address that was stored leads. */
+static inline __attribute__((always_inline)) uintptr_t unsigned_address(uintptr_t return_address)
+{
+    return return_address;
 }
 
 /* Valgrind takes these rotations, which cancel out, for a request, and answers in %rdx. */
@@ -56,49 +75,19 @@ static inline uintptr_t context_sp(const ucontext_t *context)
     return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
 }
 
+/* No active function has its return address below this. */
+static inline uintptr_t context_frame_floor(const ucontext_t *context)
+{
+    return context_sp(context);
+}
+
 /* For a context inside a module's system call hook: the instruction that the hook stands before. */
 static inline uintptr_t context_hooked_pc(const ucontext_t *context)
 {
     return (uintptr_t)context->uc_mcontext.gregs[REG_R11];
 }
 
-/* In the order that instructions number them. */
-typedef struct {
-    uint64_t at[GENERAL_REGISTERS];
-} Registers;
-
+/* By the number that instructions give it. */
 greg_t *context_register(ucontext_t *context, unsigned number);
-Registers context_registers(const ucontext_t *context);
-
-/* The distance from each module's counter section to the copy that this thread counts in. */
-intptr_t counter_distance(void);
-bool set_counter_distance(intptr_t distance);
-bool is_usable_distance(intptr_t distance);
-void learn_cpu_features(unsigned long hwcap2);
-
-/* A signal may arrive before signal_entry has blocked the others. The program was then interrupted
- * not in the inner context, but in the one this returns. */
-ucontext_t *outermost_context(ucontext_t *context);
-
-/* Whether the kernel saved the context, for a signal, and not getcontext(). */
-bool is_signal_context(const ucontext_t *context);
-
-/* The next three read the code at the context's pc, which must be instrumented code. */
-
-/* Whether the kernel has stepped back onto a system call, to make it again. */
-bool is_restarting(const ucontext_t *context);
-
-/* Makes such a context look as if it had yet to reach the system call. */
-void count_restart(ucontext_t *context);
-
-/* A context may hold a counter's value between the load and the store of an increment. This reads
- * the counter again, so that the store keeps what a signal handler has added to it. */
-void refresh_increment(ucontext_t *context);
-
-/* The handler of every signal. It blocks all signals and goes on to handle_signal(). */
-void signal_entry(void) __attribute__((visibility("hidden")));
-void signal_return(void) __attribute__((visibility("hidden")));
-
-void call_on_stack(void (*function)(void *), void *argument, void *stack_top);
 
 #endif

@@ -3,6 +3,9 @@
 #include "asmrewrite/text/statements.h"
 #include "support/memory.h"
 #include "wrapper/base/words.h"
+#include "wrapper/target/target.h"
+
+#include <elf.h>
 
 #define INTEL_OUTPUT "-x86-asm-syntax=intel"
 #define FIRST_VERSION_WITH_INTEL_FILE_SCOPE 19
@@ -21,12 +24,18 @@ static bool is_remark(Text line, const char *remark)
 
 static bool starts_file_scope_assembly(Text line)
 {
-    return is_remark(line, "# Start of file scope inline");
+    return is_remark(line, " Start of file scope inline");
+}
+
+static bool starts_inline_assembly(Text line)
+{
+    return text_is(line, "\t#APP\n") || text_is(line, "\t//APP\n");
 }
 
 static bool ends_inline_assembly(Text line)
 {
-    return text_is(line, "\t#NO_APP\n") || is_remark(line, "# End of file scope inline");
+    return text_is(line, "\t#NO_APP\n") || text_is(line, "\t//NO_APP\n") ||
+           is_remark(line, " End of file scope inline");
 }
 
 /* Copies the user's own text, through the line that ends it, and returns what follows. clang reads
@@ -106,7 +115,7 @@ Text faithful_assembly(Text source, bool intel_file_scope)
             continue;
         }
         buffer_add_text(&out, line);
-        if (text_is(line, "\t#APP\n"))
+        if (starts_inline_assembly(line))
             rest = copy_inline_assembly(&out, rest, false);
         else if (starts_file_scope_assembly(line))
             rest = copy_inline_assembly(&out, rest, intel_file_scope);
@@ -121,7 +130,7 @@ static bool may_emit_bytes(Text line)
 {
     while (line.length && strchr(" \t\n", line.at[0]))
         line = text_skip(line, 1);
-    return line.length && line.at[0] != '#' &&
+    return line.length && line.at[0] != '#' && !text_starts(line, "//") &&
            !(text_starts(line, ".globl") && !contains(line, ";"));
 }
 
@@ -131,7 +140,7 @@ bool has_inline_assembly(Text source)
     bool at_file_scope = false;
     for (Text line; source.length; source = text_skip(source, line.length)) {
         line = first_line(source);
-        if (text_is(line, "\t#APP\n") || (at_file_scope && may_emit_bytes(line)))
+        if (starts_inline_assembly(line) || (at_file_scope && may_emit_bytes(line)))
             return true;
         at_file_scope =
             at_file_scope ? !ends_inline_assembly(line) : starts_file_scope_assembly(line);
@@ -139,8 +148,15 @@ bool has_inline_assembly(Text source)
     return false;
 }
 
+bool has_long_nops(void)
+{
+    return target()->machine == EM_X86_64;
+}
+
 bool may_run_padding(Text source)
 {
+    if (!has_long_nops())
+        return false;
     bool aligned = false;
     for (Text line, rest = source; rest.length; rest = text_skip(rest, line.length)) {
         line = first_line(rest);

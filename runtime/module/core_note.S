@@ -1,8 +1,8 @@
 /* Lets libraries find the core, whatever a version script or `strip` does to the symbols. */
 #include "runtime/module/note.h"
-#include "runtime/system/x86_64/macros.inc"
+#include "runtime/system/symbols.inc"
 
-        .section .note.icc, "a", @note
+        .section .note.icc, "a", %note
         .balign 4
         .long 4, 4, CORE_NOTE_VERSION
         .asciz CORE_NOTE_NAME
