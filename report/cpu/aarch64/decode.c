@@ -72,7 +72,8 @@ static void parse_operands(Decoded *decoded, const char *operands)
     const char *list = strchr(operands, '{');
     decoded->list_length = list ? list_length(list) : 0;
     /* A lane's bracket follows its register at once, and an address's follows a space. */
-    for (const char *at = operands; *at && *at != '['; at += strspn(at, " ,{-")) {
+    for (const char *at = operands + (list == operands); *at && *at != '[';
+         at += strspn(at, " ,{-")) {
         if (decoded->register_count < AARCH64_MOST_REGISTERS &&
             parse_register(at, &decoded->registers[decoded->register_count]))
             decoded->register_count++;
