@@ -42,6 +42,10 @@ enum {
  * %rax). No counter lies between the jump and the system call. */
 #define ICC_SYMBOL_SYSCALL "__icc_syscall"
 
+/* On AArch64, these make those two system calls in place of the program, and use no stack. */
+#define ICC_SYMBOL_EXIT "__icc_exit"
+#define ICC_SYMBOL_EXIT_GROUP "__icc_exit_group"
+
 /* Called before each `int $0x80`, as __icc_enter is. */
 #define ICC_SYMBOL_LEGACY_SYSCALL "__icc_legacy_syscall"
 

@@ -73,7 +73,7 @@ assert_flows_exact() {
             # shellcheck disable=SC2086 # several words
             icc-wrap $compiler "$mode" -o "out$mode"
         done
-        ./out-O2
+        on_cpu ./out-O2
         $compiler -I"$ROOT/include" -Wall -Wextra -pedantic -Werror -fsyntax-only
     done
 }
@@ -82,29 +82,29 @@ assert_flows_exact() {
     local flag
     for flag in -pie -no-pie -static -flto; do
         build_uses "$flag"
-        assert_equal "$(./uses)" "1 1 1 1"
+        assert_equal "$(on_cpu ./uses)" "1 1 1 1"
     done
     icc-wrap gcc -O2 -I"$ROOT" -shared -fPIC "$API/uses.c" -o libuses.so
     icc-wrap gcc "$PWD/libuses.so" -o counted-host
     gcc "$PWD/libuses.so" -o plain-host
-    assert_equal "$(./counted-host) $(./plain-host)" "1 1 1 1 1 1 1 1"
-    assert_equal "$(./plain-host turns | sort -u | wc -l)" 1
+    assert_equal "$(on_cpu ./counted-host) $(on_cpu ./plain-host)" "1 1 1 1 1 1 1 1"
+    assert_equal "$(on_cpu ./plain-host turns | sort -u | wc -l)" 1
     gcc -O2 -I"$ROOT" "$API/uses.c" -o plain
-    assert_equal "$(./plain 2>&1; ./plain unbalanced 2>&1)" "0 0 0 1"
+    assert_equal "$(on_cpu ./plain 2>&1; on_cpu ./plain unbalanced 2>&1)" "0 0 0 1"
 }
 
 @test "threads that take turns with their counters each count from zero" {
     build_uses
-    ICC_PROFILE=run ./uses turns >counts
+    ICC_PROFILE=run on_cpu ./uses turns >counts
     assert_equal "$(sort -u counts | wc -l)" 1
     assert_equal "$(region run thread '[.entries, .total / .minimum, .total / .maximum]')" "[140,140,140]"
 }
 
 # answers: what ./uses says of threads that take turns, and of a fork inside a region.
 answers() {
-    ./uses turns
+    on_cpu ./uses turns
     rm -rf runs && mkdir runs
-    ICC_PROFILE=runs/ ./uses fork
+    ICC_PROFILE=runs/ on_cpu ./uses fork
     icc-report regions --json runs | jq -c .regions
 }
 
@@ -115,7 +115,7 @@ answers() {
     for mode in --icc-callgraph --icc-budget; do
         icc-wrap "$mode" gcc -O2 -I"$ROOT" "$API/uses.c" -o uses
         assert_equal "$(answers)" "$expected"
-        run -0 ./uses busy
+        run -0 on_cpu ./uses busy
         refute_contains "$output" inexact
     done
     assert_equal "$(ICC_LIMIT=1,000,000,000 answers)" "$expected"
@@ -123,14 +123,14 @@ answers() {
 
 @test "a running thread can be counted from its signal handler and from another thread" {
     build_uses
-    run -0 ./uses busy
+    run -0 on_cpu ./uses busy
     refute_contains "$output" inexact
 }
 
 @test "regions nest, survive merge, and gate a diff" {
     build_uses
-    ICC_PROFILE=old ./uses 100
-    ICC_PROFILE=new ./uses 200
+    ICC_PROFILE=old on_cpu ./uses 100
+    ICC_PROFILE=new on_cpu ./uses 200
     assert_equal "$(region old inner '[.entries, .minimum < .maximum, .total - .minimum - .maximum]')" "[2,true,0]"
     (($(region old outer .total) > $(region old inner .total)))
     icc-report merge -o both old new
@@ -145,7 +145,7 @@ answers() {
 
 @test "an unbalanced region is named, and cannot pass a gate" {
     build_uses
-    ICC_PROFILE=run run -0 ./uses unbalanced
+    ICC_PROFILE=run run -0 on_cpu ./uses unbalanced
     assert_contains "$output" "unbalanced region 'stray': it was ended, but is not open"
     assert_contains "$output" "unbalanced region 'skipped': it was still open at the end of 'outer'"
     assert_contains "$output" "unbalanced region 'open': it was begun, but never ended"
@@ -156,14 +156,14 @@ answers() {
 @test "a forked child keeps open regions and none of its parent's figures" {
     build_uses
     mkdir runs
-    ICC_PROFILE=runs/ run -0 ./uses fork
+    ICC_PROFILE=runs/ run -0 on_cpu ./uses fork
     refute_contains "$output" unbalanced
     assert_equal "$(region runs before .entries) $(region runs across '[.entries, .minimum > 0]')" "1 [2,true]"
 }
 
 @test "icc_dump leaves a profile that outlives SIGKILL" {
     build_uses
-    ICC_PROFILE=run run -137 ./uses dump
+    ICC_PROFILE=run run -137 on_cpu ./uses dump
     assert_contains "$output" "snapshot on icc_dump()"
     assert_equal "$(region run early .entries)" 1
 }
@@ -173,9 +173,9 @@ answers() {
     icc-wrap gcc -O2 -shared -fPIC plugin.c -o plugin.so
     icc-wrap gcc -O2 "$API/late.c" -o late -pthread
     local alone
-    alone=$(ICC_SUMMARY=none ./late ./plugin.so 0)
+    alone=$(ICC_SUMMARY=none on_cpu ./late ./plugin.so 0)
     ((alone > 3000))
-    assert_equal "$(ICC_SUMMARY=none ./late ./plugin.so 3)" "$alone"
+    assert_equal "$(ICC_SUMMARY=none on_cpu ./late ./plugin.so 3)" "$alone"
 }
 
 @test "pkg-config finds the installed header for a plain build" {

@@ -5,7 +5,7 @@
 load helpers
 
 SOURCES=$PROGRAMS/budget
-ALL_SOURCES=("$SOURCES"/{spin.c,helper.c,loops.s})
+ALL_SOURCES=("$SOURCES"/{spin.c,helper.c,"$CPU/loops.s"})
 METERED=$BATS_FILE_TMPDIR/spin
 FOREVER=$((1 << 60))
 SLACK=2000
@@ -23,7 +23,8 @@ limited() {
     echo "ICC_LIMIT=$*"
     rm -rf "$PROFILES" && mkdir "$PROFILES"
     status=0
-    ICC_LIMIT=$1 ICC_PROFILE=$PROFILES/ timeout -s KILL 20 "${@:2}" >stdout 2>stderr || status=$?
+    ICC_LIMIT=$1 ICC_PROFILE=$PROFILES/ env -C "${FOLDER:-.}" timeout -s KILL 20 "${EMULATOR[@]}" "${@:2}" \
+        >stdout 2>stderr || status=$?
     output=$(<stdout) stderr=$(<stderr)
 }
 
@@ -63,7 +64,7 @@ assert_prefixes() {
     total=$(figure functions .total)
     rm -rf whole stopped-* && mv "$PROFILES" whole
     for limit in $(spread 1 $((2 * SLACK)) $((total / (2 * SLACK) - 1))); do
-        assert_stops "$limit" env -C "$WRAPPED" "${command[@]}"
+        FOLDER=$WRAPPED assert_stops "$limit" "${command[@]}"
         mv "$PROFILES" "stopped-$limit"
         stopped+=("stopped-$limit")
     done
@@ -78,7 +79,7 @@ assert_prefixes() {
 
 @test "budget: a stopped run is the start of the plain run: clang, with a library" {
     build_both --icc-budget clang -O2 -fPIC -shared "$SOURCES/helper.c" -o helper.so
-    build_both --icc-budget clang -O1 "$SOURCES"/{spin.c,loops.s} ./helper.so -o program
+    build_both --icc-budget clang -O1 "$SOURCES"/{spin.c,"$CPU/loops.s"} ./helper.so -o program
     assert_prefixes
 }
 
@@ -95,7 +96,7 @@ assert_prefixes() {
             assert_stops "$limit" "$METERED" "$name" "$FOREVER"
         done
         first=$(figure instructions .instructions)
-        assert_stops "$limit" env PADDING="$first" "$METERED" "$name" "$FOREVER"
+        PADDING=$first assert_stops "$limit" "$METERED" "$name" "$FOREVER"
         assert_equal "$(figure instructions .instructions)" "$first"
     done
 }
@@ -147,7 +148,7 @@ assert_prefixes() {
 }
 
 @test "budget: unset or empty, there is no limit" {
-    run -3 --separate-stderr "$METERED" talking 5000000
+    run -3 --separate-stderr on_cpu "$METERED" talking 5000000
     assert_equal "$output" $'written\ngoodbye\nbuffered'
     local summary=$stderr
     limited "" "$METERED" talking 5000000

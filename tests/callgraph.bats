@@ -36,6 +36,7 @@ graph() {
 # assert_jumps FUNCTION:TARGET...: that the compiler did make the jumps that a test is about.
 assert_jumps() {
     local jump
+    [[ $CPU == x86_64 ]] || return 0
     for jump; do
         assert_matches "$(objdump --disassemble="${jump%:*}" "$PLAIN/program")" \
             $'\t'"j[a-z]+ +[0-9a-f]* ?<?${jump#*:}"
@@ -95,7 +96,7 @@ TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:s
 @test "callgraph: exit, abort and a fault in a nested call" {
     local ending
     build_graph "jumps.c other.c" gcc -O2
-    for ending in exiting:5 aborting:134 crashing:136; do
+    for ending in exiting:5 aborting:134 crashing:139; do
         assert_graph_run ./program "${ending%:*}"
         assert_equal "$status $(graph '.total - function("main").inclusive')" "${ending#*:} 0"
     done
@@ -128,7 +129,7 @@ build_library() {
 @test "callgraph: a library that calls back, linked or opened twice" {
     SKIP_LIBC=1
     build_library gcc -O2
-    assert_contains "$(readelf -r "$PLAIN/library.so")" R_X86_64_DTPMOD64
+    assert_matches "$(readelf -Wr "$PLAIN/library.so")" 'R_X86_64_DTPMOD64|R_AARCH64_TLSDESC'
     assert_graph "host.c other.c" gcc -O2
     assert_equal "$(graph 'pair("use_library"; "library_end").calls')" 2
     build_library clang -O2

@@ -32,6 +32,9 @@
 # short. A static program, or one with several live threads, is stepped whole. STEP_ALL=1 asks for
 # that, for a program that hands data in its code section to a library.
 #
+# With TEST_CPU=aarch64, gcc and clang are cross compilers, and their programs run under QEMU: by
+# the commands above, or by `on_cpu PROGRAM`. Tests tagged any_cpu pass that way too.
+#
 # General
 #   fail MESSAGE...    assert_equal ACTUAL EXPECTED    assert_contains TEXT PART
 #   assert_matches TEXT REGEX    refute_contains TEXT PART    require PROGRAM (or skip the test)
@@ -48,6 +51,19 @@ PROFILES=${BATS_TEST_TMPDIR:-}/profiles
 PATH=$BUILD/bin:$PATH
 unset ICC_SUMMARY ICC_PROFILE MAKEFLAGS MAKELEVEL
 ulimit -S -c 0
+
+CPU=${TEST_CPU:-x86_64}
+EMULATOR=()
+if [[ $CPU == aarch64 ]]; then
+    PATH=$ROOT/tests/tools/aarch64:$PATH
+    EMULATOR=(qemu-aarch64)
+    export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+fi
+
+# on_cpu PROGRAM ARGS...
+on_cpu() {
+    "${EMULATOR[@]}" "$@"
+}
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -103,10 +119,11 @@ build_uncounted() {
 
 # record NAME FOLDER COMMAND...: keeps what the command did in NAME.out, NAME.err and NAME.status.
 record() {
-    local log=$BATS_TEST_TMPDIR/$1 code=0
+    local log=$BATS_TEST_TMPDIR/$1 code=0 emulator=()
+    [[ $3 != ./* ]] || emulator=("${EMULATOR[@]}")
     # The outer redirection hides the shell's own remark on a fatal signal.
     {
-        (cd "$2" && exec timeout -k 5 "${TIME_LIMIT:-120}" "${@:3}") \
+        (cd "$2" && exec timeout -k 5 "${TIME_LIMIT:-120}" "${emulator[@]}" "${@:3}") \
             <"${INPUT:-/dev/null}" >"$log.out" 2>"$log.err" 3>&- || code=$?
     } 2>/dev/null
     echo "$code" >"$log.status"

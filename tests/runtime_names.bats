@@ -17,7 +17,7 @@ assert_names_are_own() {
 # check_names function|variable
 check_names() {
     mkdir sources
-    mapfile -t NAMES < <(inside sources "$ROOT/tests/tools/own_names.py" "$BUILD/lib/icc-wrap" \
+    mapfile -t NAMES < <(inside sources "$ROOT/tests/tools/own_names.py" "$BUILD/lib/icc-wrap/x86_64" \
         "$(gcc -print-file-name=libc.so.6)" "$1")
     assert_contains " ${NAMES[*]} " " bsd_signal clone daemon dl_iterate_phdr "
     (cd sources && gcc -std=c11 -fno-builtin -fPIC -c ./*.c && mv use.o .. && ar rc ../own.a ./*.o)
@@ -52,13 +52,13 @@ check_names() {
 }
 
 @test "the runtime's objects define and import only reserved names" {
-    nm -g "$BUILD"/lib/icc-wrap/first-*.o | awk 'NF > 1 { print $NF }' | sort -u >names
+    nm -g "$BUILD"/lib/icc-wrap/x86_64/first-*.o | awk 'NF > 1 { print $NF }' | sort -u >names
     grep -q __icc_enter names
     assert_equal "$(grep -v -e '^_' -e '^link_with_icc_wrap' names)" abort
 }
 
 @test "the manual has the reason for each hook and import" {
-    nm "$BUILD"/lib/icc-wrap/first-*.o |
+    nm "$BUILD"/lib/icc-wrap/x86_64/first-*.o |
         sed -nE 's/.* (icc\.real_|icc\.import_|__icc_hook_|__wrap_)(\w+).*/\2/p' | sort -u >names
     grep -qx pthread_create names
     while read -r name; do

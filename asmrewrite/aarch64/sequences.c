@@ -98,10 +98,14 @@ static void emit_entry_hook(const Site *site)
     emit_saving_call(site, "", ICC_SYMBOL_ENTER);
 }
 
-/* The hook comes back one instruction further if it has made the call itself. */
+/* A thread may have given up its stack before it exits, so those two calls are found without one.
+ * The hook for the others comes back one instruction further if it has made the call itself. */
 static void emit_syscall_hook(const Site *site, const Facts *syscall, const char *label)
 {
     (void)syscall;
+    buffer_add_string(site->out, "sub x8, x8, #93\ncbnz x8, .+8\nbl " ICC_SYMBOL_EXIT "\n"
+                                 "sub x8, x8, #1\ncbnz x8, .+8\nbl " ICC_SYMBOL_EXIT_GROUP "\n"
+                                 "add x8, x8, #94\n");
     buffer_add_string(site->out, "str x30, [sp, #-16]!\n");
     note_stack_growth(site, 16);
     buffer_format(site->out, "bl " ICC_SYMBOL_SYSCALL "\nb %s\nldr x30, [sp], #16\n", label);

@@ -149,8 +149,6 @@ function __icc_syscall
         adrp x16, routes_calls
         ldrb w16, [x16, #:lo12:routes_calls]
         cbz w16, 3f
-        if_number SYS_exit, 1f
-        if_number SYS_exit_group, 1f
         if_number SYS_execve, 2f
         if_number SYS_execveat, 2f
         if_number SYS_rt_sigaction, 2f
@@ -162,7 +160,17 @@ function __icc_syscall
         grow -16
         ret
         .cfi_restore_state
-1:      b end_by_system_call
+label __icc_exit
+        landing
+        mov x8, #SYS_exit
+        b 1f
+label __icc_exit_group
+        landing
+        mov x8, #SYS_exit_group
+1:      adrp x16, routes_calls
+        ldrb w16, [x16, #:lo12:routes_calls]
+        cbnz w16, end_by_system_call
+        svc #0
 label system_call_hook_end
 2:      ldr x16, [sp], #16
         grow -16
@@ -183,7 +191,7 @@ label system_call_hook_end
         ret
 end __icc_syscall
 
-/* The call will not return, so every register is free. The stack may be tiny. */
+/* The call will not return, so every register is free. sp may point anywhere. */
 function end_by_system_call
         .cfi_undefined x30
         mov w19, w8

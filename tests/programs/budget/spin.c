@@ -167,8 +167,8 @@ static char *ring;
 static void wrap_around(int number, siginfo_t *information, void *context)
 {
     (void)number;
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-    for (int i = 0; i < REG_RSP; i++)
+    greg_t *registers = (greg_t *)CONTEXT_REGISTERS((ucontext_t *)context);
+    for (int i = 0; i < REGISTER_COUNT; i++)
         if ((uintptr_t)information->si_addr - (uintptr_t)registers[i] <= 1)
             registers[i] -= RING_BYTES;
 }

@@ -97,7 +97,7 @@ static void nesting_handler(int number)
 static void skipping_handler(int number, siginfo_t *information, void *context)
 {
     (void)information;
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] += 2;
+    CONTEXT_PC((ucontext_t *)context) += ILLEGAL_BYTES;
     leaf(number);
 }
 
@@ -121,7 +121,7 @@ static NOINLINE void raise_nesting(void)
 static NOINLINE void fault(void)
 {
     sink++;
-    __asm__ volatile("ud2");
+    __asm__ volatile(ILLEGAL_INSTRUCTION);
     sink++;
 }
 
@@ -178,7 +178,7 @@ static NOINLINE void aborting(void)
 
 static NOINLINE void crashing(void)
 {
-    sink = 7 / leaf(1);
+    sink = *(volatile long *)(long)leaf(1);
 }
 
 static const char *ending;

@@ -1,9 +1,13 @@
 /* A program without libc. */
+#include "../cpu.h"
 #include "part.h"
 
 #include <sys/syscall.h>
 
-__attribute__((force_align_arg_pointer)) void _start(void) /* NOLINT: the linker's name */
+#ifdef __x86_64__
+__attribute__((force_align_arg_pointer))
+#endif
+void _start(void) /* NOLINT: the linker's name */
 {
-    __asm__ volatile("syscall" : : "a"(SYS_exit), "D"(part(20)));
+    raw_call(SYS_exit, part(20), 0, 0, 0);
 }

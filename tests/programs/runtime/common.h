@@ -5,6 +5,8 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include "../cpu.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +43,7 @@ static NOINLINE __attribute__((used)) unsigned long work(unsigned long rounds)
     __asm__ volatile("" : "+r"(rounds));
     for (unsigned long i = 0; i < rounds; i++) {
         if (i % 3 == 0)
-            __asm__ volatile("rol $5, %0" : "+r"(value));
+            __asm__ volatile(ROTATE : "+r"(value));
         value += i;
     }
     return value;

@@ -64,7 +64,7 @@ static void by_syscall_function(void)
 
 static void by_syscall_without_stack(void)
 {
-    __asm__ volatile("xor %%esp, %%esp; syscall" : : "a"(SYS_exit), "D"(8));
+    CALL_WITHOUT_STACK(SYS_exit, 8);
 }
 
 static void by_assert(void)
@@ -148,7 +148,7 @@ static void after_failed_exec(void)
 static void with_children(void)
 {
     for (int i = 0; i < 2; i++) {
-        if ((i ? fork() : (pid_t)syscall(SYS_fork)) == 0)
+        if ((i ? fork() : (pid_t)syscall(FORK_CALL)) == 0)
             _exit((int)work(3));
         wait(NULL);
     }

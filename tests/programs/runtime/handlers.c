@@ -44,7 +44,7 @@ static void skip_instruction(int number, siginfo_t *info, void *context)
 {
     (void)number;
     (void)info;
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] += 2;
+    CONTEXT_PC((ucontext_t *)context) += ILLEGAL_BYTES;
 }
 
 static void editing(void)
@@ -52,7 +52,7 @@ static void editing(void)
     handle(SIGILL, skip_instruction, 0);
     for (int i = 0; i < 3; i++) {
         progress++;
-        __asm__ volatile("ud2");
+        __asm__ volatile(ILLEGAL_INSTRUCTION);
         progress++;
     }
     printf("%d\n", progress);
@@ -67,7 +67,7 @@ static void skip_by_setcontext(int number, siginfo_t *info, void *context)
 static void resuming(void)
 {
     handle(SIGILL, skip_by_setcontext, 0);
-    __asm__ volatile("ud2" : : : "rax", "r10", "r11", "cc", "memory");
+    __asm__ volatile(ILLEGAL_INSTRUCTION : : : LOST_IN_SETCONTEXT);
     puts("resumed");
 }
 
@@ -94,16 +94,6 @@ static void do_work(int number)
     work((unsigned long)number);
 }
 
-static long raw_call(long number, long a, const void *b, long c)
-{
-    register long size __asm__("r10") = 8;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"(a), "S"(b), "d"(c), "r"(size)
-                     : "rcx", "r11", "memory");
-    return number;
-}
-
 /* Both signals arrive as the mask opens: the second before the first's handler has begun. */
 static void nested(void)
 {
@@ -117,7 +107,7 @@ static void nested(void)
         sigprocmask(SIG_BLOCK, &both, NULL);
         raise(SIGUSR1);
         raise(SIGUSR2);
-        raw_call(SYS_rt_sigprocmask, SIG_UNBLOCK, &both, 0);
+        raw_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&both, 0, sizeof(long));
         progress++;
     }
 }
@@ -137,7 +127,7 @@ static void set_by_system_call(void)
     sigaction(SIGUSR1, NULL, &model);
     const unsigned long action[] = {(unsigned long)leave, (unsigned long)model.sa_flags,
                                     (unsigned long)model.sa_restorer, 0};
-    raw_call(SYS_rt_sigaction, SIGSEGV, action, 0);
+    raw_call(SYS_rt_sigaction, SIGSEGV, (long)action, 0, sizeof(long));
     *nowhere = 1;
     progress++;
 }
@@ -160,7 +150,7 @@ static void restarting(void)
              "until grep -q pipe /proc/%1$d/wchan; do sleep 0.01; done; kill -USR1 %1$d", getpid());
     if (fork() == 0)
         execl("/bin/sh", "sh", "-c", script, NULL);
-    printf("%ld\n", raw_call(SYS_read, channel[0], &byte, 1));
+    printf("%ld\n", raw_call(SYS_read, channel[0], (long)&byte, 1, 0));
     wait(NULL);
 }
 

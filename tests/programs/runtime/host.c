@@ -1,7 +1,6 @@
 /* Loads ./plugin.so, in which each load, step and unload makes one call of the same length. */
 #include "common.h"
 
-#include <asm/prctl.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -73,7 +72,7 @@ static void *reload_in_crowd(void *unused)
         REACH = 4096 * PAGE
     };
     long distance = 0;
-    syscall(SYS_arch_prctl, ARCH_GET_GS, &distance);
+    COUNTER_DISTANCE(distance);
     char *next_mapping = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     munmap(next_mapping, PAGE);
     for (long offset = -REACH; distance && offset < REACH; offset += PAGE)
@@ -81,7 +80,7 @@ static void *reload_in_crowd(void *unused)
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     reload(NULL);
     long moved_to = 0;
-    syscall(SYS_arch_prctl, ARCH_GET_GS, &moved_to);
+    COUNTER_DISTANCE(moved_to);
     puts(moved_to == distance ? "stayed" : "moved");
     return unused;
 }

@@ -26,7 +26,9 @@
 label hooks_start
 .Lhooks:
         .cfi_startproc
-label __icc_arrive
+        .irp name, arrive, arrive_far, return, return_far, resume, spend
+label __icc_\name
+        .endr
         stage 0
         landing
         load_kind w16, x30
