@@ -174,3 +174,13 @@ EOF
     run -2 icc-step --verify x86 -- ./verified
     assert_contains "$output" "x86 is for x86-64, but ./verified is for AArch64"
 }
+
+@test "aarch64 step: --verify accepts a true profile, and names the first difference" {
+    compile verified -O0
+    icc-wrap aarch64-linux-gnu-gcc -O0 "$PROGRAMS/stepper/verified.c" -o wrapped
+    ICC_PROFILE=run.iccprof run -1 qemu-aarch64 -L /usr/aarch64-linux-gnu ./wrapped
+    run -0 icc-step --verify run.iccprof -- ./verified
+    assert_contains "$output" "checked: $(icc-report --json run.iccprof | jq .total)"$'\n'
+    run -1 icc-step --blocks --verify run.iccprof -- ./verified a b
+    assert_matches "$output" 'first: +main\+0x[0-9a-f]+ in .*ldr +w1, \[sp, #[0-9]+\].*profile: +2.*stepped: +4'
+}
