@@ -212,5 +212,5 @@ bl     getpid'
     assert_inexact SIGKILL
     icc-report merge -o merged "$PROFILES"
     assert_equal "$(machine_of merged)" 183
-    assert_contains "$(icc-report annotate merged)" "bl     raise"
+    assert_contains "$(icc-report annotate --json merged)" "bl     raise"
 }
