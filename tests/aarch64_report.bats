@@ -16,40 +16,6 @@ machine_of() {
     od -An -j12 -N4 -tu4 "$1" | tr -d ' '
 }
 
-@test "a merged profile keeps its CPU" {
-    profile arm header.machine=183
-    icc-report merge -o merged arm arm
-    assert_equal "$(machine_of merged)" 183
-    assert_equal "$(icc-report --json merged | jq .total)" 6014
-}
-
-@test "two CPUs are not summed, merged or compared" {
-    profile arm header.machine=183
-    profile x86
-    for view in functions diff 'merge -o merged'; do
-        # shellcheck disable=SC2086 # the words of the view
-        run -2 icc-report $view arm x86
-        assert_equal "$output" "icc-report: arm is for AArch64, but x86 is for x86-64: \
-counts of different CPUs cannot be summed or compared"
-    done
-    assert_equal "$(echo merged*)" 'merged*'
-}
-
-@test "a profile of absentees alone goes with either CPU" {
-    mkdir lost && : >lost/program.7.iccprof
-    icc-report merge -o absent lost
-    assert_equal "$(machine_of absent)" 0
-    for machine in 62 183; do
-        profile p header.machine=$machine
-        icc-report merge -o merged absent p
-        assert_equal "$(machine_of merged)" $machine
-        assert_equal "$(icc-report --json merged | jq -c '[.total, .exact]')" '[3007,false]'
-    done
-    profile p header.machine=0
-    run -2 icc-report p
-    assert_contains "$output" "damaged profile: it names no CPU"
-}
-
 # count COMPILER-ARGUMENTS...: builds ./program both ways, and leaves its profile in $PROFILES.
 count() {
     require aarch64-linux-gnu-gcc
@@ -94,6 +60,40 @@ assert_facts() {
         | ([$extensions[] | select(.function == $name).extension] - ["BASE"] | .[0] // "BASE") as $isa
         | "\($name) \(.class), \($isa), \(span("bytes_read")) \(span("bytes_written")) \(
             $flops[] | select(.function == $name) | span("flops"))"' | sort -V | diff -u expected -
+}
+
+@test "aarch64: a merged profile keeps its CPU" {
+    profile arm header.machine=183
+    icc-report merge -o merged arm arm
+    assert_equal "$(machine_of merged)" 183
+    assert_equal "$(icc-report --json merged | jq .total)" 6014
+}
+
+@test "aarch64: two CPUs are not summed, merged or compared" {
+    profile arm header.machine=183
+    profile x86
+    for view in functions diff 'merge -o merged'; do
+        # shellcheck disable=SC2086 # the words of the view
+        run -2 icc-report $view arm x86
+        assert_equal "$output" "icc-report: arm is for AArch64, but x86 is for x86-64: \
+counts of different CPUs cannot be summed or compared"
+    done
+    assert_equal "$(echo merged*)" 'merged*'
+}
+
+@test "aarch64: a profile of absentees alone goes with either CPU" {
+    mkdir lost && : >lost/program.7.iccprof
+    icc-report merge -o absent lost
+    assert_equal "$(machine_of absent)" 0
+    for machine in 62 183; do
+        profile p header.machine=$machine
+        icc-report merge -o merged absent p
+        assert_equal "$(machine_of merged)" $machine
+        assert_equal "$(icc-report --json merged | jq -c '[.total, .exact]')" '[3007,false]'
+    done
+    profile p header.machine=0
+    run -2 icc-report p
+    assert_contains "$output" "damaged profile: it names no CPU"
 }
 
 @test "aarch64 mix: integer instructions, loads, stores and atomics" {

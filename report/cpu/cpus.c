@@ -5,9 +5,9 @@
 
 const Cpu *find_cpu(uint32_t machine)
 {
-    static const Cpu *const cpus[] = {&x86_64_cpu, &aarch64_cpu};
-    for (size_t i = 0; i < COUNT_OF(cpus); i++)
-        if (cpus[i]->machine == machine)
-            return cpus[i];
-    return NULL;
+    static const Cpu *const cpus[] = {&x86_64_cpu, &aarch64_cpu, NULL};
+    const Cpu *const *cpu = cpus;
+    while (*cpu && (*cpu)->machine != machine)
+        cpu++;
+    return *cpu;
 }

@@ -62,7 +62,7 @@ static Text key_of(const uint64_t *address)
 static Block *get_block(Guest *guest, uint64_t address)
 {
     const uint32_t index = names_find(&guest->block_index, key_of(&address));
-    if (index != NO_INDEX)
+    if (index < guest->blocks.count)
         return guest->blocks.at[index];
     Block *block = NEW(Block, 1);
     block->address = address;

@@ -30,7 +30,7 @@ static bool parse_register(const char *word, Register *result)
     const char *dot = word + 1 + strspn(word + 1, "0123456789");
     char *letter = NULL;
     const uint32_t lanes = *dot == '.' ? (uint32_t)strtoul(dot + 1, &letter, 10) : 0;
-    const uint32_t element = letter && size_named(*letter) ? size_named(*letter) : 1;
+    const uint32_t named = letter ? size_named(*letter) : 0, element = named ? named : 1;
     switch (*word) {
     case 'w':
     case 'x':
