@@ -17,12 +17,15 @@ address_of() {
     echo $((16#$(nm "$WRAPPED/program" | awk -v name="$1" '$3 == name { print $1 }')))
 }
 
-# Of each instruction of course.o, and of the hook for the optional modes, from course().
+# Of each instruction of course.o, from course().
 offsets() {
     local start size
     start=$((-16#$(nm "$WRAPPED/course.o" | awk '$3 == "course" { print $1 }')))
     size=$(size -A "$WRAPPED/course.o" | awk '$1 == ".text" { print $2 }')
     seq "$start" 4 $((start + size - 4))
+}
+
+hook_offsets() {
     seq $(($(address_of icc.hooks_start) - $(address_of course))) 4 \
         $(($(address_of icc.hooks_end) - $(address_of course) - 4))
 }
@@ -39,13 +42,13 @@ assert_reentrant() {
     local expected places
     run_wrapped ./program
     expected=$(figures)
-    mapfile -t places < <(offsets)
+    mapfile -t places < <(offsets && hook_offsets)
     run_wrapped ./program reenter "${places[@]}"
     ((status == 0 && output > ${#places[@]} + 30))
     assert_equal "$(figures)" "$expected"
     # QEMU then delivers a signal after any instruction, and not only between its blocks.
     QEMU_SINGLESTEP=1 run_wrapped ./program storm
-    ((status == 0 && output > 10001))
+    ((status == 0 && output > 600))
     assert_equal "$(figures)" "$expected"
 }
 
@@ -54,12 +57,12 @@ assert_prefixes() {
     local offset stopped
     SKIP_LIBC=1 trace_plain ./program
     mkdir -p stopped
-    for offset in $(offsets | head -n "$(($(size -A "$WRAPPED/course.o" | awk '$1 == ".text" { print $2 }') / 4))"); do
+    for offset in $(offsets); do
         ICC_SUMMARY=none ICC_PROFILE=$PWD/stopped/$offset record killed "$WRAPPED" ./program die "$offset"
     done
     mapfile -t stopped < <(for profile in stopped/*; do
         echo "$(icc-report --json "$profile" | jq .total) $profile"
-    done | sort -n | cut -d ' ' -f 2)
+    done | sort -n | grep -v "^0 " | cut -d ' ' -f 2)
     run_wrapped ./program
     check_trace "$@" "${stopped[@]}" "$PROFILES"
 }

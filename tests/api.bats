@@ -57,6 +57,7 @@ assert_flows_exact() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "counts and regions equal stepping, in every mode and kind of control flow: gcc" {
     assert_flows_exact g++ -O2
 }
@@ -78,6 +79,7 @@ assert_flows_exact() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "the calls work in dynamic, static and shared builds, and do nothing in a plain one" {
     local flag
     for flag in -pie -no-pie -static -flto; do
@@ -93,6 +95,7 @@ assert_flows_exact() {
     assert_equal "$(on_cpu ./plain 2>&1; on_cpu ./plain unbalanced 2>&1)" "0 0 0 1"
 }
 
+# bats test_tags=any_cpu
 @test "threads that take turns with their counters each count from zero" {
     build_uses
     ICC_PROFILE=run on_cpu ./uses turns >counts
@@ -121,6 +124,7 @@ answers() {
     assert_equal "$(ICC_LIMIT=1,000,000,000 answers)" "$expected"
 }
 
+# bats test_tags=any_cpu
 @test "a running thread can be counted from its signal handler and from another thread" {
     build_uses
     run -0 on_cpu ./uses busy
@@ -153,6 +157,7 @@ answers() {
     run -2 icc-report diff --fail-above 1% --region skipped run run
 }
 
+# bats test_tags=any_cpu
 @test "a forked child keeps open regions and none of its parent's figures" {
     build_uses
     mkdir runs
@@ -161,6 +166,7 @@ answers() {
     assert_equal "$(region runs before .entries) $(region runs across '[.entries, .minimum > 0]')" "1 [2,true]"
 }
 
+# bats test_tags=any_cpu
 @test "icc_dump leaves a profile that outlives SIGKILL" {
     build_uses
     ICC_PROFILE=run run -137 on_cpu ./uses dump
@@ -168,6 +174,7 @@ answers() {
     assert_equal "$(region run early .entries)" 1
 }
 
+# bats test_tags=any_cpu
 @test "a thread's count is its own when a plugin is the first to ask" {
     printf '#include <icc.h>\nlong count(void) { return icc_count(); }\n' >plugin.c
     icc-wrap gcc -O2 -shared -fPIC plugin.c -o plugin.so

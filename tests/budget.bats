@@ -72,6 +72,7 @@ assert_prefixes() {
     check_trace "$@" "${stopped[@]}" whole
 }
 
+# bats test_tags=any_cpu
 @test "budget: a stopped run is the start of the plain run: gcc" {
     build_both --icc-budget gcc -O2 "${ALL_SOURCES[@]}" -o program
     assert_prefixes
@@ -83,11 +84,13 @@ assert_prefixes() {
     assert_prefixes
 }
 
+# bats test_tags=any_cpu
 @test "budget: with --icc-callgraph, so is its call graph" {
     build_both --icc-budget --icc-callgraph clang -O2 "${ALL_SOURCES[@]}" -o program
     assert_prefixes --graph
 }
 
+# bats test_tags=any_cpu
 @test "budget: every kind of endless run stops, at the same instruction each time" {
     local name limit first
     for name in plain_loop falling_loop nested_loops computed_goto handwritten recursion \
@@ -101,6 +104,7 @@ assert_prefixes() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "budget: a loop stops though a handler winds its register back" {
     for limit in $(spread 5000000 3000000 4); do
         assert_stops "$limit" "$METERED" rewound 0
@@ -129,6 +133,7 @@ assert_prefixes() {
     assert_equal "$status" 3
 }
 
+# bats test_tags=any_cpu
 @test "budget: a run stops while an exception unwinds, and in a static program" {
     local limit
     icc-wrap --icc-budget g++ -O2 -static "$SOURCES/unwinding.cpp" -o unwinding
@@ -164,6 +169,7 @@ assert_prefixes() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "budget: the limit bounds the sum of all threads" {
     local limit
     for limit in 5000 $(spread 0 50000000 3); do
@@ -222,6 +228,7 @@ assert_second_image() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "budget: a library is metered in a plain host, and when it is opened later" {
     icc-wrap --icc-budget gcc -O2 -fPIC -shared "$PROGRAMS/callgraph/library.c" -o library.so
     local host=(gcc -O2 "$PROGRAMS"/callgraph/{host,other}.c -o host)

@@ -46,6 +46,7 @@ assert_jumps() {
 TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:strtol main:finish
     near_odd:far_even far_even:near_odd by_text:strcmp by_letter:subtract tail_qsort:qsort)
 
+# bats test_tags=any_cpu
 @test "callgraph: calls, tail calls, recursion, callbacks and cold parts: gcc" {
     assert_graph "calls.c chain.c other.c" gcc -O0
     assert_graph "calls.c chain.c other.c" gcc -O2
@@ -55,6 +56,7 @@ TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:s
     assert_equal "$(graph '[pair(null; "main", "constructor", "called_back").calls]')" "[1,1,1]"
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: calls, tail calls, recursion and callbacks: clang" {
     assert_graph "calls.c chain.c other.c" clang -O0
     assert_graph "calls.c chain.c other.c" clang -O2
@@ -82,6 +84,7 @@ TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:s
     assert_graph handwritten.s --icc-budget clang
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: longjmp, and signal handlers on every stack" {
     local build
     for build in "gcc -O0" "gcc -O2" "clang -O2"; do
@@ -93,6 +96,7 @@ TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:s
     done
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: exit, abort and a fault in a nested call" {
     local ending
     build_graph "jumps.c other.c" gcc -O2
@@ -113,6 +117,7 @@ TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:s
     done
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: each thread and each child of fork has its own" {
     build_graph "tasks.c other.c" gcc -O2 -pthread -Wl,--no-as-needed -lgcc_s
     assert_graph_run ./program threads
@@ -126,6 +131,7 @@ build_library() {
     build_both --icc-callgraph "$@" -fPIC -shared "$SOURCES/library.c" -o library.so
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: a library that calls back, linked or opened twice" {
     SKIP_LIBC=1
     build_library gcc -O2
@@ -137,6 +143,7 @@ build_library() {
     assert_equal "$(graph 'pair(null; "library_end").calls')" 1
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: a library in a plain host" {
     SKIP_LIBC=1
     build_library gcc -O2
@@ -182,6 +189,7 @@ assert_graph_grows() {
     assert_equal "$(calls_of work)" 2
 }
 
+# bats test_tags=any_cpu
 @test "callgraph: code built without the option is inexact if it runs" {
     SKIP_LIBC=1
     build_both gcc -O2 -c "$SOURCES/chain.c"

@@ -20,6 +20,7 @@ exact_program() {
     assert_exact "${@:2}" "$SOURCES/$1"
 }
 
+# bats test_tags=any_cpu
 @test "compiled: switches, computed goto, tail calls, recursion and cold code" {
     each_build "gcc clang" exact_program control.c
     assert_equal "$status" 3
@@ -29,6 +30,7 @@ exact_program() {
     each_build "gcc clang" exact_program state.c
 }
 
+# bats test_tags=any_cpu
 @test "compiled: longjmp and swapcontext" {
     each_build "gcc clang" exact_program jumps.c
     assert_equal "$output" 12
@@ -43,6 +45,7 @@ every_ending() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "compiled: constructors, destructors, and exit or abort in the middle of a function" {
     every_ending gcc -O2
     every_ending clang -O0
@@ -53,10 +56,12 @@ thread_locals() {
     assert_equal "$output" "6 11"
 }
 
+# bats test_tags=any_cpu
 @test "compiled: thread-local variables with -fPIC, relaxed by the linker" {
     each_build "gcc clang" thread_locals
 }
 
+# bats test_tags=any_cpu
 @test "compiled: thread-local variables in a shared library" {
     for compiler in gcc clang; do
         build_both $compiler -O2 -fPIC -shared "$SOURCES/tls.c" -o libtls.so
@@ -70,6 +75,7 @@ exceptions() {
     assert_contains "$output" "caught 2.5"
 }
 
+# bats test_tags=any_cpu
 @test "compiled: exceptions, caught, rethrown and uncaught" {
     each_build "g++ clang++" exceptions
     assert_exact_run ./program uncaught
@@ -81,6 +87,7 @@ templates() {
     assert_equal "$(calls_of _Z11next_ticketv)" 6
 }
 
+# bats test_tags=any_cpu
 @test "compiled: templates, inline functions and thunks in two files" {
     each_build "g++ clang++" templates
 }
@@ -91,6 +98,7 @@ templates() {
     exact_program control.c clang -Os -g -fPIC -fstack-protector-all
 }
 
+# bats test_tags=any_cpu
 @test "compiled: a static program" {
     exact_program control.c gcc -O2 -static
 }

@@ -25,7 +25,7 @@ compare_seed() {
 
     outcome=endless
     inside "$PLAIN" "${compile[@]}"
-    TIME_LIMIT=0.2 record plain "$PLAIN" ./program 2>/dev/null || return 0
+    TIME_LIMIT=${#EMULATOR[@]}.2 record plain "$PLAIN" ./program 2>/dev/null || return 0
 
     outcome=long
     inside "$WRAPPED" icc-wrap "${compile[@]}"
@@ -40,6 +40,7 @@ compare_seed() {
     assert_counts_match ./program
 }
 
+# bats test_tags=any_cpu
 @test "csmith: random programs give the plain checksum and the stepped count" {
     require csmith
     local -A seen=([compared]=0 [long]=0 [endless]=0 [trivial]=0)

@@ -57,7 +57,7 @@ EMULATOR=()
 if [[ $CPU == aarch64 ]]; then
     PATH=$ROOT/tests/tools/aarch64:$PATH
     EMULATOR=(qemu-aarch64)
-    export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+    export TEST_CPU QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 fi
 
 # on_cpu PROGRAM ARGS...

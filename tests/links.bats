@@ -33,6 +33,7 @@ step_both_parts() {
     EXPECTED=$(figures)
 }
 
+# bats test_tags=any_cpu
 @test "archives: ordinary, thin and whole" {
     step_both_parts
     in_both ar rc libpart.a part.o
@@ -51,6 +52,7 @@ step_both_parts() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "--gc-sections drops unused code with its counters" {
     step_both_parts
     for linker in "${LINKERS[@]}"; do
@@ -77,6 +79,7 @@ step_both_parts() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "-no-pie, -static and -static-pie" {
     step_both_parts
     for linker in "${LINKERS[@]}"; do
@@ -129,6 +132,7 @@ step_both_parts() {
     assert_exact gcc -O2 -T "$PWD/early.ld" "$LINKS/fork.c" "$LINKS/part.c"
 }
 
+# bats test_tags=any_cpu
 @test "ifunc resolvers are counted in programs and libraries" {
     compile -fPIC "$LINKS/main.c" "$LINKS/ifunc.c"
     assert_exact gcc main.o ifunc.o

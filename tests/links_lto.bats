@@ -28,10 +28,12 @@ announcer() {
     assert_exact gcc -O2 -flto=2 -flto-partition=max main.o part.o
 }
 
+# bats test_tags=any_cpu
 @test "clang's full LTO" {
     check_clang clang full bfd gold lld mold
 }
 
+# bats test_tags=any_cpu
 @test "clang's thin LTO" {
     check_clang clang thin bfd gold lld mold
 }
@@ -67,6 +69,7 @@ announcer() {
     done
 }
 
+# bats test_tags=any_cpu
 @test "a library from bitcode, with a ThinLTO cache" {
     for _ in cold warm; do
         build_both clang -O2 -fPIC -flto=thin -fuse-ld=lld -Wl,--thinlto-cache-dir=cache -shared \

@@ -4,6 +4,7 @@
 load helpers
 load runtime
 
+# bats test_tags=any_cpu
 @test "every kind of exit is counted to its last instruction" {
     build_cases endings
     assert_exact_cases by_return by_exit by_underscore_exit by_capital_exit by_quick_exit \
@@ -15,6 +16,7 @@ load runtime
     assert_exact_cases by_assert by_handled_abort by_fault by_division by_realtime_signal
 }
 
+# bats test_tags=any_cpu
 @test "abort reports even if its signal is ignored, or its handler returns" {
     build_cases endings
     assert_exact_cases by_ignored_abort by_ignored_assert by_handled_assert
@@ -33,6 +35,7 @@ load runtime
     assert_equal "$(summary_of by_exec | grep -c ' instructions in ')" 1
 }
 
+# bats test_tags=any_cpu
 @test "fork, vfork, system and daemon count nothing twice" {
     build_cases endings
     assert_exact_cases with_children with_daemon

@@ -19,6 +19,7 @@ check_host() {
     assert_equal "$(summary_of reloading | grep -c ' instructions in ')" 1
 }
 
+# bats test_tags=any_cpu
 @test "a plugin is counted through reloads and threads" {
     build_plugin
     for link in -pie -no-pie; do
@@ -36,6 +37,7 @@ check_host() {
     assert_work 9
 }
 
+# bats test_tags=any_cpu
 @test "a plugin is counted in a host built without the wrapper" {
     build_plugin
     build_uncounted gcc -O2 "$PROGRAMS/runtime/host.c" -o program

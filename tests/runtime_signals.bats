@@ -4,11 +4,13 @@
 load helpers
 load runtime
 
+# bats test_tags=any_cpu
 @test "handlers that jump away, edit the context, nest or run once keep the count exact" {
     build_cases handlers
     assert_exact_cases jumping editing nested one_shot set_by_system_call restarting
 }
 
+# bats test_tags=any_cpu
 @test "setcontext is inexact on a handler's context, and exact on any other" {
     for link in -pie -static; do
         build_cases handlers "$link"

@@ -29,6 +29,7 @@ load runtime
     assert_work 800000
 }
 
+# bats test_tags=any_cpu
 @test "thousands of short threads share a bounded number of counters" {
     build_cases threads
     measure_work
@@ -38,6 +39,7 @@ load runtime
     assert_contains "$(summary_of many)" "on 5,001 threads"
 }
 
+# bats test_tags=any_cpu
 @test "key destructors, cancellation, fork and a main thread that leaves first" {
     build_cases threads
     measure_work
@@ -64,6 +66,7 @@ assert_work_with_last_call_open() {
     ((calls >= 1000 && instructions >= (calls - 1) * WORK && instructions <= calls * WORK))
 }
 
+# bats test_tags=any_cpu
 @test "threads that still run or sleep at the end are read at a known instruction" {
     build_cases threads
     measure_work

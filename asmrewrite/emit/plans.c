@@ -171,7 +171,8 @@ static void add_preamble(const Program *program, Buffer *out)
 static void hide_runtime_symbols(const Edits *edits, Buffer *out)
 {
     static const char *const names[] = {ICC_SYMBOL_CHECKS_ENTRIES, ICC_SYMBOL_ENTER,
-                                        ICC_SYMBOL_SYSCALL, ICC_SYMBOL_LEGACY_SYSCALL};
+                                        ICC_SYMBOL_SYSCALL,        ICC_SYMBOL_LEGACY_SYSCALL,
+                                        ICC_SYMBOL_EXIT,           ICC_SYMBOL_EXIT_GROUP};
     const Text added = buffer_text(&edits->text);
     for (size_t i = 0; i < COUNT_OF(names) && edits->calls_runtime; i++)
         if (memmem(added.at, added.length, names[i], strlen(names[i])))

@@ -44,9 +44,8 @@ static void take_default_action(int number, const siginfo_t *info, ucontext_t *c
         const SignalSet all_others = ~signal_bit(number);
         memcpy(&context->uc_sigmask, &all_others, sizeof all_others);
     }
-    /* Valgrind would take a queued fault for a crash of its own. */
-    if (is_under_valgrind() ||
-        KERNEL(rt_tgsigqueueinfo, process_id(), thread_id(), number, info) != 0)
+    /* Valgrind or QEMU would take a queued fault for a crash of its own. */
+    if (is_emulated() || KERNEL(rt_tgsigqueueinfo, process_id(), thread_id(), number, info) != 0)
         KERNEL(tgkill, process_id(), thread_id(), number);
 }
 

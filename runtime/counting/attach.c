@@ -209,6 +209,9 @@ void cancel_reservation(Thread *reserved)
 
 void begin_thread(Thread *reserved)
 {
+    /* It holds what the stack's last thread left there. */
+    if (DISTANCE_GOES_WITH_THREAD_POINTER && !(is_awake() && known_thread()))
+        set_counter_distance(0);
     if (!reserved) {
         attach_thread();
         return;

@@ -73,7 +73,7 @@ static size_t read_thread_file(const Thread *thread, const char *name, char *tex
  * locks and pages, anywhere in the program's code. */
 static bool waits_for_emulator(const char *text, uintptr_t pc)
 {
-    if (is_own_memory(pc))
+    if (!pc || is_own_memory(pc)) /* a thread that has exited has none */
         return false;
     const char *futex = after_prefix(text, "202 0x"); /* as x86-64 and AArch64 number it */
     futex = futex ? futex : after_prefix(text, "98 0x");
@@ -84,13 +84,9 @@ static bool waits_for_emulator(const char *text, uintptr_t pc)
 static bool is_blocked(const Thread *thread)
 {
     char text[256];
-    size_t last_word = read_thread_file(thread, "/syscall", text, sizeof text);
-    if (last_word == 0 || after_prefix(text, "running"))
+    if (!read_thread_file(thread, "/syscall", text, sizeof text) || after_prefix(text, "running"))
         return false;
-    while (last_word > 0 && text[last_word - 1] != 'x')
-        last_word--;
-    const char *digits = text + last_word;
-    const uintptr_t pc = take_number(&digits, 16);
+    const uintptr_t pc = pc_of_thread(text);
     return !waits_for_emulator(text, pc) &&
            (!after_prefix(text, "-1 ") || (!code_address(pc).module && !modes_have_hooks()));
 }

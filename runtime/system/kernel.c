@@ -119,6 +119,22 @@ bool is_own_memory(uintptr_t address)
     return KERNEL(faccessat, -1, address & -(uintptr_t)SMALLEST_PAGE_BYTES, F_OK) != -EFAULT;
 }
 
+uintptr_t pc_of_thread(const char *text)
+{
+    const char *digits = text + strlen(text);
+    while (digits > text && digits[-1] != 'x')
+        digits--;
+    return take_number(&digits, 16);
+}
+
+bool is_emulated(void)
+{
+    char text[256];
+    const uintptr_t pc =
+        read_file("/proc/thread-self/syscall", text, sizeof text) ? pc_of_thread(text) : 0;
+    return is_under_valgrind() || (pc && !is_own_memory(pc));
+}
+
 SignalSet pending_signals(void)
 {
     SignalSet pending = 0;

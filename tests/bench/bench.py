@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import aarch64_costs
 import cli
 import count_costs
 import measures
@@ -58,6 +59,8 @@ class Listing:
 
 
 LISTINGS = (
+    Listing("aarch64", "Extra instructions for each 100 of the program's own on AArch64, under QEMU",
+            aarch64_costs.figures),
     Listing("runtime", "Threads and start-up", runtime_costs.figures),
     Listing("count", "CPU time of one icc_count(), in ns", count_costs.figures),
     Listing("results", "Duktape's summary and profiles", result_costs.figures),

@@ -15,7 +15,11 @@ $(BUILD)/bench/sources/lua:
 tidy/tests/bench/programs/lua.c tidy/tests/bench/programs/zlib.c: $(BENCH_SOURCES)
 tidy/tests/bench/programs/%: TIDY_FLAGS += $(addprefix -isystem ,$(BENCH_SOURCES))
 
-bench: all $(BENCH_SOURCES)
+$(BUILD)/bench/count_blocks.so: tests/bench/count_blocks.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) -O2 -fPIC -shared $< -o $@
+
+bench: all $(BENCH_SOURCES) $(BUILD)/bench/count_blocks.so
 	python3 -B tests/bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
 
 check-callgrind: all $(BENCH_SOURCES)

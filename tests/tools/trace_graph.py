@@ -1,9 +1,11 @@
 """The call graph of a plain build, from `icc-step --trace --stack`.
 
-A call is active until the stack pointer is above its return address. The trace
+A call is active until the stack pointer is above its return address, or until a
+return that leaves it there: on AArch64 the address is in a register. The trace
 must hold libc too, since that is where frames are left between two callbacks.
 """
 import math
+import os
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -15,8 +17,10 @@ Address = tuple[str, int]  # in the file of that name
 
 NO_CALLER = "(none)"
 WORD = 8
-CALL_OR_RETURN = re.compile(r"(bnd |notrack |repz |addr32 |data16 |rex\.W )*(call|ret)")
-LOADS_STACK_POINTER = re.compile(r"syscall|mov .*,%rsp$")
+HAS_LINK_REGISTER = os.environ.get("TEST_CPU") == "aarch64"
+CALL_OR_RETURN = re.compile(r"(bnd |notrack |repz |addr32 |data16 |rex\.W )*(call|ret|blr? )")
+RETURN = re.compile(r"ret|br +x30")  # the second ends AArch64's longjmp
+LOADS_STACK_POINTER = re.compile(r"syscall|mov .*,%rsp$|svc|mov +sp,")
 
 
 class Site(NamedTuple):
@@ -75,6 +79,12 @@ class Thread:
         return (not self.previous.site and sp < self.previous.sp
                 and bool(LOADS_STACK_POINTER.match(self.previous.text)))
 
+    def has_come_back(self, step: Step) -> bool:
+        """By a return that is not in the trace, and left the stack pointer where it was."""
+        return bool(HAS_LINK_REGISTER and step.site and not step.site.is_first
+                    and not self.previous.site and self.previous is not NO_STEP
+                    and self.innermost().function != step.site.function)
+
     def is_entry(self, site: Site) -> bool:
         before = self.previous.site
         return site.is_first and (not before or before.function != site.function
@@ -96,16 +106,21 @@ class Thread:
             self.previous = NO_STEP
         elif self.interruptions and self.has_switched_down(step.sp):
             self.leave_handler()
-        self.leave_frames(step.sp)
+        self.leave_frames(step.sp + WORD * self.has_come_back(step))
         if step.site and self.is_entry(step.site):
             self.enter(step.site.function, step.sp)
 
     def complete(self, step: Step) -> None:
         if step.site:
             self.ran[step.site.function, self.innermost().active] += 1
-        if step.text.startswith("ret"):
+        if RETURN.match(step.text):
             self.leave_frames(step.sp + WORD)
         self.previous = step
+        # The kernel's code that such a handler returns to is not in the trace.
+        if (HAS_LINK_REGISTER and step.text.startswith("ret") and self.interruptions
+                and step.sp == self.interruptions[-1].return_slot):
+            self.leave_handler()
+            self.previous = NO_STEP
 
     def figures(self) -> Figures:
         figures = Counter({("calls", subject): count for subject, count in self.calls.items()})

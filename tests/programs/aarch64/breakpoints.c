@@ -1,7 +1,7 @@
 /* Strikes course() with a signal at a chosen instruction, by a trap that the handler takes out
  * again. This file is not counted. `program die N` is killed at the Nth word; `program reenter`
- * tries each word in turn, with a handler that runs the course itself. Both print how many courses
- * were begun. */
+ * tries each word in turn, with a handler that runs the course itself, as does a timer's in
+ * `program storm`. All print how many courses were begun. */
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@
 unsigned course(volatile unsigned *progress, unsigned x);
 
 static uint32_t *place, original;
-static volatile long begun;
+static volatile long begun, signals;
 static unsigned expected;
 static int dies;
 
@@ -37,6 +37,7 @@ static void handle(int number)
 {
     if (number == SIGILL)
         write_word(original);
+    signals++;
     if (dies)
         raise(SIGTERM);
     run_course();
@@ -64,10 +65,11 @@ int main(int argc, char **argv)
         write_word(original);
     }
     if (argc > 1 && !strcmp(argv[1], "storm")) {
-        setitimer(ITIMER_REAL, &(struct itimerval){{0, 1500}, {0, 1500}}, NULL);
-        for (int i = 0; i < 10000; i++)
-            run_course();
-        setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+        for (long i = 0; i < 300; i++) {
+            setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 100 + i}, NULL);
+            for (const long before = signals; signals == before;)
+                run_course();
+        }
     }
     printf("%ld\n", begun);
     return 0;
