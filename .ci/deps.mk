@@ -18,6 +18,7 @@ PACKAGES_test += chromium
 PACKAGES_test += man-db pkgconf
 PACKAGES_test-real := jq python3 g++ cmake xz-utils binutils-source googletest dejagnu \
 	bison flex zlib1g-dev
+PACKAGES_test-native-aarch64 := $(PACKAGES_test)
 PACKAGES_test-aarch64 := $(PACKAGES_test)
 PACKAGES_test-sanitized := $(PACKAGES_test)
 PACKAGES_bench := time python3 g++ clang valgrind duktape-dev libstb-dev libxxhash-dev \

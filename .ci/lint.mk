@@ -34,6 +34,8 @@ lint-javascript:
 	@NODE_PATH=/usr/share/nodejs eslint --format unix $(call find_sources,-name '*.js')
 
 TIDY_FLAGS = $(LANGUAGE)
+$(addprefix tidy/,$(wildcard runtime/*/aarch64/*.c runtime/*/*/aarch64/*.c)): \
+	TIDY_TARGET = --target=aarch64-linux-gnu
 tidy/tests/%: TIDY_FLAGS = $(LANGUAGE) -std=gnu11
 $(addprefix tidy/,$(LINT_CXX)): TIDY_FLAGS = -std=gnu++17 -I.
 
@@ -42,5 +44,5 @@ ANALYSER_NODES ?= 30000
 
 # Without carets, clang does not print how many warnings it hid in system headers.
 $(TIDY): tidy/%:
-	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) $(TIDY_TARGET) -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)

@@ -10,7 +10,7 @@ SOURCES=$PROGRAMS/aarch64
 exclusive_runs() {
     objdump -d --no-show-raw-insn "$1" | awk '
         $2 ~ /^lda?xr/ { run = "" ; inside = 1 }
-        inside { run = run " " $2 }
+        inside && $1 ~ /:$/ { run = run " " $2 }
         inside && $2 ~ /^stl?xr/ { print run; inside = 0 }'
 }
 
@@ -51,6 +51,13 @@ assert_code_is_sound() {
     done
 }
 
+@test "aarch64: two ways through an exclusive pair cannot be told apart, and it says so" {
+    sed 's|^        add x1, x1, #2|        cbz x2, 2f\n&|' "$SOURCES/hazards.S" >diamond.S
+    build_both gcc "$PWD/diamond.S" -o program
+    run_both ./program
+    assert_inexact "no room for a counter"
+}
+
 @test "aarch64: a table of bytes is widened, and a program that has BTI keeps it" {
     for compiler in gcc clang; do
         assert_exact --icc-every-block "$compiler" -O2 "$SOURCES/atomics.c"
@@ -62,7 +69,7 @@ assert_code_is_sound() {
 
 @test "aarch64: counted code may run before anything has set the thread pointer" {
     sed "s/_start/begin/; s|\"\.\./|\"$PROGRAMS/|" "$PROGRAMS/links/start.c" >begin.c
-    echo 'ENTRY(begin) SECTIONS { } INSERT AFTER .bss;' >entry.ld
+    echo 'ENTRY(begin) SECTIONS { . = 0x400000; .text : { *(.text*) } . = ALIGN(65536); }' >entry.ld
     for entry in -Wl,-e,begin "-Wl,-T,$PWD/entry.ld"; do
         assert_exact gcc -O2 -nostdlib -static -I"$PROGRAMS/links" "$entry" "$PWD/begin.c" "$PROGRAMS/links/part.c"
     done

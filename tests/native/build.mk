@@ -8,7 +8,8 @@ ARM_PACKAGES := libbsd-dev libbsd0 libmd-dev libmd0 libzydis-dev libzydis4.0 lib
 	binutils-dev libbinutils zlib1g libbz2-1.0 libzstd1
 # apt with a state of its own, so that the system gains no architecture.
 ARM_APT := apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
-	-o Dir::State=$(NATIVE)/apt -o Dir::State::status=/dev/null -o Dir::Cache=$(NATIVE)/apt
+	-o Dir::State=$(NATIVE)/apt -o Dir::State::status=/dev/null -o APT::Sandbox::User=$(shell id -un) \
+	-o Dir::Cache=$(NATIVE)/apt
 
 $(NATIVE)/libraries:
 	mkdir -p $(NATIVE)/apt/lists/partial

@@ -40,6 +40,7 @@ label signal_entry_blocked
 end signal_entry
 
 function call_on_stack
+        landing
         stp x29, x30, [sp, #-16]!
         grow 16
         .cfi_rel_offset x29, 0

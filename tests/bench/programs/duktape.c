@@ -1,6 +1,7 @@
 /* A bytecode interpreter: a large switch, many small calls, and longjmp for exceptions. */
 #include <duktape.h>
 #include <stdio.h>
+#include <sys/time.h>
 
 static const char script[] =
     "function fibonacci(n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }\n"
@@ -28,6 +29,14 @@ static const char script[] =
     "var list = words(20000), seen = JSON.parse(JSON.stringify(tally(list)));\n"
     "[fibonacci(26), size(tree(15)), throwing(80000), Object.keys(seen).sort()[1000],\n"
     " list.join(' ').replace(/[a-f]+[0-9]/g, '#').length].join(' ');\n";
+
+/* Duktape seeds the pivots of its sort from the clock. */
+int gettimeofday(struct timeval *now, void *zone) /* NOLINT(readability-inconsistent-*) */
+{
+    (void)zone;
+    *now = (struct timeval){0};
+    return 0;
+}
 
 int main(void)
 {

@@ -8,11 +8,10 @@
         .endm
 
         .text
-/* Swaps x1 into [x0] if that is even. Both ways to the store, and the way out, need a counter. */
+/* Swaps x1 + 2 into [x0] if that is even. The retry and the way out need a counter. */
 function swap_if_even
 1:      ldaxr x2, [x0]
         tbnz x2, #0, 3f
-        cbz x2, 2f
         add x1, x1, #2
 2:      stlxr w3, x1, [x0]
         cbnz w3, 1b
@@ -76,7 +75,7 @@ function main
         mov w19, #0
         expect swap_if_even, x9, 0
         add x9, sp, #16
-        expect swap_if_even, x9, 8
+        expect swap_if_even, x9, 10
         expect far_test, #1, 0
         expect far_test, #2, 5400
         expect by_address, #0, 0x123456789
