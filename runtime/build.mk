@@ -28,4 +28,5 @@ $(BUILD)/lib/icc-wrap/counters.ld: runtime/module/counters.ld
 	@mkdir -p $(@D)
 	cp $< $@
 
+include runtime/hosts/libc/static.mk
 $(foreach CPU,$(RUNTIME_CPUS),$(eval include runtime/cpu.mk))

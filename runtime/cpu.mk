@@ -22,16 +22,17 @@ RUNTIME_MODULE := module/image module/image_modes module/$(CPU)/module $(RUNTIME
 RUNTIME_CORE := rows plan locate solve $(sort $(filter-out $(RUNTIME_HOOKS) control/services, \
 	$(call runtime_sources,system core files code threads counting results modes control)))
 RUNTIME_WITH_LIBC := $(RUNTIME_CORE) control/services module/core_note \
-	hosts/glibc/libc_hooks hosts/glibc/launch
+	hosts/libc/libc_hooks hosts/libc/launch
 RUNTIME_DYNAMIC := $(RUNTIME_WITH_LIBC) \
-	$(sort $(filter-out %/preinit,$(call runtime_sources,hosts/glibc/dynamic)))
-RUNTIME_FIRST := $(patsubst %,$(RUNTIME_LIB)/first-%.o,dynamic static bare shared)
+	$(sort $(filter-out %/preinit %/musl_start,$(call runtime_sources,hosts/libc/dynamic)))
+RUNTIME_FIRST := $(patsubst %,$(RUNTIME_LIB)/first-%.o,dynamic static bare shared idle)
 
 # Every program carries the runtime, but only these parts run in loops.
 $(call runtime_objects,rows plan locate solve code/tally counting/weights threads/copies \
 	system/strings results/records modes/hooks/server modes/modes): RUNTIME_LEVEL = -O2
 
-all runtime: $(RUNTIME_FIRST) $(addprefix $(RUNTIME_LIB)/,last.o static.args static-hooks.a)
+all runtime: $(RUNTIME_FIRST) $(addprefix $(RUNTIME_LIB)/,last.o musl-start.o \
+	$(foreach libc,$(STATIC_LIBCS),static-$(libc).args static-$(libc).a))
 
 $(RUNTIME_OBJ)/%.o: runtime/%.c
 	@mkdir -p $(@D)
@@ -60,18 +61,19 @@ $(RUNTIME_OBJ)/static-module.o: runtime/module/$(CPU)/module.S
 $(RUNTIME_OBJ)/bare-module.o: runtime/module/$(CPU)/module.S
 	$(ASSEMBLE_RUNTIME) -DWITHOUT_LIBC
 
-$(RUNTIME_OBJ)/guest_file.o: runtime/hosts/glibc/library/guest_file.S $(RUNTIME_OBJ)/guest.so
+$(RUNTIME_OBJ)/guest_file.o: runtime/hosts/libc/library/guest_file.S $(RUNTIME_OBJ)/guest.so
 	$(ASSEMBLE_RUNTIME) -DGUEST_FILE='"$(@D)/guest.so"'
 
 $(RUNTIME_LIB)/first-dynamic.o: $(call runtime_objects,$(RUNTIME_MODULE) $(RUNTIME_DYNAMIC) \
-	hosts/executable hosts/glibc/dynamic/preinit)
+	hosts/executable hosts/libc/dynamic/preinit)
 $(RUNTIME_LIB)/first-static.o: $(call runtime_objects,$(RUNTIME_MODULE:%/module=static-module) \
-	$(RUNTIME_WITH_LIBC) hosts/executable hosts/glibc/static)
+	$(RUNTIME_WITH_LIBC) hosts/executable hosts/libc/static)
 $(RUNTIME_LIB)/first-bare.o: $(call runtime_objects,$(RUNTIME_MODULE:%/module=bare-module) \
 	$(RUNTIME_CORE) hosts/bare)
+$(RUNTIME_LIB)/first-idle.o: $(call runtime_objects,$(RUNTIME_MODULE) hosts/idle system/strings)
 $(RUNTIME_LIB)/first-shared.o: $(call runtime_objects,$(RUNTIME_MODULE:%/hooks=library-hooks) \
 	$(addprefix system/,kernel strings arena $(CPU)/distance) guest_file \
-	$(addprefix hosts/glibc/,dynamic/symbols library/library library/load_guest))
+	$(addprefix hosts/libc/,dynamic/symbols library/library library/load_guest))
 
 $(RUNTIME_FIRST): runtime/module/seal.sh runtime/module/first.ld
 	@mkdir -p $(@D)
@@ -79,24 +81,28 @@ $(RUNTIME_FIRST): runtime/module/seal.sh runtime/module/first.ld
 	NM='$(ITS_NM)' OBJCOPY='$(ITS_OBJCOPY)' sh runtime/module/seal.sh $@
 
 $(RUNTIME_LIB)/last.o: $(call runtime_objects,module/last)
+$(RUNTIME_LIB)/musl-start.o: $(call runtime_objects,hosts/libc/dynamic/musl_start)
+$(RUNTIME_LIB)/last.o $(RUNTIME_LIB)/musl-start.o:
 	@mkdir -p $(@D)
 	cp $< $@
 
 # Without the header, the unwinder sees only the frames of objects linked after crtbeginT.o.
 # lld takes nothing from an archive for a __real_ name alone.
-$(RUNTIME_LIB)/static.args: $(RUNTIME_LIB)/first-static.o
-	{ echo --eh-frame-hdr; $(ITS_NM) $< | sed -n 's/.* W __wrap_/--wrap=/p; s/.* U __real_/--undefined=/p'; } > $@
+$(RUNTIME_LIB)/static-%.args: runtime/hosts/libc/static.mk
+	@mkdir -p $(@D)
+	printf '%s\n' --eh-frame-hdr $(foreach name,$(WRAPPED_$*) $(WRAPPED_ON_$(ITS_CPU)),--wrap=$(name) --undefined=$(name)) \
+		$(WRAPPED_IF_USED_$*:%=--wrap=%) $(NEEDED_$*:%=--undefined=%) > $@
 
-$(RUNTIME_LIB)/static-hooks.a: $(RUNTIME_LIB)/first-static.o runtime/hosts/glibc/$(CPU)/public.S
-	rm -f $@
-	for name in $$($(ITS_NM) $< | sed -n 's/.* __icc_hook_//p'); do \
-		member=$(BUILD)/obj/runtime-$(ITS_CPU)/icc-$$name.o; \
-		$(ITS_CC) -I. -DNAME=$$name -c $(filter %.S,$^) -o $$member && \
-			$(ITS_AR) rcsD $@ $$member || exit; \
+$(RUNTIME_LIB)/static-%.a: runtime/hosts/libc/public.S runtime/hosts/libc/static.mk
+	rm -f $@ && mkdir -p $(@D) $(BUILD)/obj/runtime-$(ITS_CPU)/$*
+	for member in $(MEMBERS_$*) $(foreach name,$(WRAPPED_IF_USED_$*),__wrap_$(name):$(name):__real_$(name)); do \
+		set -- $$(echo $$member | tr : ' '); object=$(BUILD)/obj/runtime-$(ITS_CPU)/$*/icc-$$1.o; \
+		$(ITS_CC) -I. -DNAME=$$1 -DHOOK=$${2:-$$1} -DNEEDS=$${3:-$$1} -c $< -o $$object && \
+			$(ITS_AR) rcsD $@ $$object || exit; \
 	done
 
-$(RUNTIME_OBJ)/guest.so: runtime/hosts/glibc/library/guest.map \
-		$(call runtime_objects,$(RUNTIME_DYNAMIC) hosts/glibc/library/guest)
+$(RUNTIME_OBJ)/guest.so: runtime/hosts/libc/library/guest.map \
+		$(call runtime_objects,$(RUNTIME_DYNAMIC) hosts/libc/library/guest)
 	$(ITS_LD) -shared -s -z defs -z norelro -z noseparate-code \
 		$(if $(filter x86_64,$(ITS_CPU)),-z nopack-relative-relocs) \
 		-z max-page-size=$(LARGEST_PAGE_$(ITS_CPU)) --version-script=$< -e start_guest -o $@ \

@@ -74,8 +74,7 @@ assert_code_is_sound() {
         assert_exact gcc -O2 -nostdlib -static -I"$PROGRAMS/links" "$entry" "$PWD/begin.c" "$PROGRAMS/links/part.c"
     done
     # libc's start calls it.
-    printf '%s\n' 'unsigned long strlen(const char *s) { return *s ? 1 + strlen(s + 1) : 0; }' \
-        'void *sbrk(long n) { static char heap[1 << 20]; static long used; return heap + (used += n) - n; }' \
+    printf '%s\n' 'void *sbrk(long n) { static char heap[1 << 20]; static long used; return heap + (used += n) - n; }' \
         'void *__sbrk(long n) { return sbrk(n); } int main(void) { return 0; }' >early.c
     build_both gcc -O1 -static -fno-builtin "$PWD/early.c" -o program
     run_both ./program

@@ -130,7 +130,8 @@ script() {
     echo 'int f(void) { return 1; }' >other.c
     run -0 icc-wrap ./avr-gcc main.c other.c
     assert_equal "$output" \
-        "icc-wrap: warning: building plain for avr: only x86-64 and AArch64 Linux code can be counted"
+        "icc-wrap: warning: building plain for avr: only Linux code can be counted, for x86-64 \
+with glibc or musl and for AArch64 with glibc"
     is_plain a.out
 }
 

@@ -46,7 +46,7 @@ static void add_module(Image *image, const char *path)
         else
             mark_inexact(REASON_NO_MEMORY);
         /* A sleeping core may ask for a limit only because libc has done so too. */
-        if (is_first && (is_awake() || host.is_single_threaded))
+        if (is_first && (is_awake() || host.has_had_threads))
             announce_absence(go_live());
     }
     unlock_core(mask);

@@ -111,7 +111,7 @@ bool is_first_process(void)
 SignalSet lock_core(void)
 {
     /* libc has blocked signals itself if it has started a thread. */
-    const bool may_block = is_awake() || (host.is_single_threaded && !*host.is_single_threaded);
+    const bool may_block = is_awake() || (host.has_had_threads && host.has_had_threads());
     const SignalSet mask = may_block ? block_signals() : MASK_UNCHANGED;
     notice_fork();
     take_lock(&lock);

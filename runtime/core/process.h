@@ -19,7 +19,8 @@ typedef struct {
     int halt_signal;                /* one of those */
     uintptr_t libc_start, libc_end; /* 0 unless it is a shared library */
     intptr_t thread_id_place;       /* see Image; only in a plain host */
-    const char *is_single_threaded; /* libc's flag, or NULL */
+    /* Whether libc may ever have started a thread. NULL without a libc. */
+    bool (*has_had_threads)(void);
     /* Whether abort() has sent this SIGABRT. May be NULL. */
     bool (*is_aborting)(const siginfo_t *info, const ucontext_t *context);
     /* Raises the reasons that only the host can know of, before a report. May be NULL. */

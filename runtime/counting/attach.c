@@ -31,7 +31,7 @@ static void occupy(Thread *thread, int tid, ThreadState state)
 
 void start_threads(void)
 {
-    if (host.is_single_threaded)
+    if (host.has_had_threads)
         first_thread.thread_pointer = __builtin_thread_pointer();
     threads = &first_thread;
 }
@@ -238,7 +238,7 @@ bool end_thread(void)
         return true;
     const SignalSet mask = lock_core();
     Thread *own = is_borrowing_memory() ? NULL : known_thread();
-    bool others_go_on = !own || (host.is_plain && !*host.is_single_threaded);
+    bool others_go_on = !own || (host.is_plain && host.has_had_threads());
     if (own) {
         KERNEL(prctl, PR_GET_NAME, own->name);
         update_thread_record(own);

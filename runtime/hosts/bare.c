@@ -1,10 +1,14 @@
-/* An executable without libc. The core starts at the first entry check or routed system call. */
+/* An executable without libc, or whose libc is counted code. The core starts at the first entry
+ * check or routed system call. */
 #include "runtime/control/loading.h"
 #include "runtime/control/requests.h"
 #include "runtime/control/routes.h"
 #include "runtime/control/start.h"
 #include "runtime/core/settings.h"
+#include "runtime/counting/attach.h"
 #include "runtime/threads/thread.h"
+
+#include <linux/sched.h>
 
 enum {
     HALT_SIGNAL = 33
@@ -68,6 +72,24 @@ bool module_system_call(SystemCall *call)
 {
     module_enter(NULL);
     return route_system_call(call);
+}
+
+/* For module.S. The first is NULL unless the call starts a thread that the core is to meet. */
+Thread *before_clone(unsigned long flags, uintptr_t stack);
+void after_clone(long result, Thread *reserved);
+
+Thread *before_clone(unsigned long flags, uintptr_t stack)
+{
+    module_enter(NULL);
+    return flags & CLONE_THREAD && stack ? reserve_thread() : NULL;
+}
+
+void after_clone(long result, Thread *reserved)
+{
+    if (result == 0)
+        begin_thread(reserved);
+    else if (result < 0)
+        cancel_reservation(reserved);
 }
 
 uint64_t __icc_request(int request, const char *name)

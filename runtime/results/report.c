@@ -83,7 +83,7 @@ static void start_thread_record(Report *report, const Thread *thread, const Capt
 
 static void check_for_unseen_threads(const IccPlan *plan)
 {
-    if (host.is_plain && !*host.is_single_threaded && !(plan->flags & ICC_PLAN_ENTRY_CHECKS))
+    if (host.is_plain && host.has_had_threads() && !(plan->flags & ICC_PLAN_ENTRY_CHECKS))
         mark_inexact(REASON_UNCHECKED_ENTRIES);
 }
 

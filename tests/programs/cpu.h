@@ -31,8 +31,6 @@ static inline long raw_call(long number, long a, long b, long c, long d)
 
 #else
 
-#include <asm/prctl.h>
-
 #define ILLEGAL_INSTRUCTION "ud2"
 #define ILLEGAL_BYTES 2
 #define ROTATE "rol $5, %0"
@@ -55,7 +53,7 @@ static inline long raw_call(long number, long a, long b, long c, long d)
 #define CALL_WITHOUT_STACK(number, argument) \
     __asm__ volatile("xor %%esp, %%esp; syscall" : : "a"(number), "D"(argument))
 
-#define COUNTER_DISTANCE(result) syscall(SYS_arch_prctl, ARCH_GET_GS, &(result))
+#define COUNTER_DISTANCE(result) syscall(SYS_arch_prctl, 0x1004 /* ARCH_GET_GS */, &(result))
 
 #endif
 #endif

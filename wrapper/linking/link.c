@@ -5,6 +5,7 @@
 #include "wrapper/assembling/notes.h"
 #include "wrapper/base/programs.h"
 #include "wrapper/base/words.h"
+#include "wrapper/linking/libc.h"
 #include "wrapper/linking/plugin/lto_proxy.h"
 #include "wrapper/target/target.h"
 
@@ -12,73 +13,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum {
-    LINK_UNTOUCHED,
-    LINK_DYNAMIC,
-    LINK_STATIC,
-    LINK_BARE,
-    LINK_SHARED,
-} LinkKind;
-
 static const struct {
     const char *first_object;
-    const char *options; /* a response file */
+    const char *static_libc; /* as its options and hooks are named */
 } runtimes[] = {
-    [LINK_DYNAMIC] = {"first-dynamic.o", NULL},
-    [LINK_STATIC] = {"first-static.o", "static.args"},
-    [LINK_BARE] = {"first-bare.o", NULL},
     [LINK_SHARED] = {"first-shared.o", NULL},
+    [LINK_BARE] = {"first-bare.o", NULL},
+    [LINK_DYNAMIC_GLIBC] = {"first-dynamic.o", NULL},
+    [LINK_DYNAMIC_MUSL] = {"first-dynamic.o", NULL},
+    [LINK_STATIC_GLIBC] = {"first-static.o", "static-glibc"},
+    [LINK_STATIC_SPLIT_GLIBC] = {"first-static.o", "static-split-glibc"},
+    [LINK_STATIC_MUSL] = {"first-static.o", "static-musl"},
+    [LINK_OTHER_LIBC] = {"first-idle.o", NULL},
 };
-
-static bool names_libc(const char *word)
-{
-    return IS_ONE_OF(word, "-lc", "--library=c", "-l:libc.*") ||
-           IS_ONE_OF(base_name(word), "libc.a", "libc.so", "libc.so.*");
-}
-
-static LinkKind kind_of_link(const Command *command)
-{
-    const Command words = expand_response_files(command);
-    bool supported = false, shared = false, has_loader = false, has_libc = false;
-    for (uint32_t i = 1; i < words.count; i++) {
-        const char *word = words.at[i];
-        if (IS_ONE_OF(word, "-r", "-i", "-Ur", "--relocatable"))
-            return LINK_UNTOUCHED;
-        if (IS_ONE_OF(word, "-o", "-soname", "-h"))
-            i++;
-        else if (!strcmp(word, "-m") && i + 1 < words.count)
-            supported = matches_any(words.at[++i], target()->emulations);
-        else if (IS_ONE_OF(word, "-melf*", "-maarch64*"))
-            supported = matches_any(word + strlen("-m"), target()->emulations);
-        else if (IS_ONE_OF(word, "-shared", "--shared", "-Bshareable"))
-            shared = true;
-        else if (IS_ONE_OF(word, "-dynamic-linker*", "--dynamic-linker*"))
-            has_loader = true;
-        else if (!strcmp(word, "--no-dynamic-linker"))
-            has_loader = false;
-        else if (!strcmp(word, "-l") && i + 1 < words.count)
-            has_libc |= !strcmp(words.at[++i], "c");
-        else
-            has_libc |= names_libc(word);
-    }
-    if (!supported)
-        return LINK_UNTOUCHED;
-    if (shared)
-        return LINK_SHARED;
-    if (!has_libc)
-        return LINK_BARE;
-    return has_loader ? LINK_DYNAMIC : LINK_STATIC;
-}
 
 bool links_library(const Command *command)
 {
-    return kind_of_link(command) == LINK_SHARED;
+    return purpose_of_link(command).kind == LINK_SHARED;
 }
 
 bool needs_second_link(Command *command)
 {
     static const char reason[] = "the linker changed the number of its instructions";
-    const LinkKind kind = kind_of_link(command);
+    const LinkKind kind = purpose_of_link(command).kind;
     const Command words = expand_response_files(command);
     const char *output = value_of(&words, "-o");
     const char *function =
@@ -141,16 +98,19 @@ static bool follows_default_bfd_script(const Command *command)
 #define PASS_THROUGH "-plugin-opt=-pass-through="
 
 /* The linker then takes a hook just where it would have taken libc's function. */
-static Command with_hooks_before_libc(const Command *command)
+static Command with_hooks_before_libc(const Command *command, const char *hooks,
+                                      bool has_libpthread)
 {
     const Command words = expand_response_files(command);
     Command hooked = {0};
     for (uint32_t i = 0; i < words.count; i++) {
         const bool is_split = !strcmp(words.at[i], "-l") && i + 1 < words.count;
-        if (is_split ? !strcmp(words.at[i + 1], "c") : names_libc(words.at[i]))
-            VEC_PUSH(hooked, runtime_file("static-hooks.a"));
+        const bool is_threads =
+            has_libpthread && IS_ONE_OF(base_name(words.at[i]), "-lpthread", "libpthread.a");
+        if (is_split ? !strcmp(words.at[i + 1], "c") : names_libc(words.at[i]) || is_threads)
+            VEC_PUSH(hooked, hooks);
         if (!strcmp(words.at[i], PASS_THROUGH "-lc") && linker_of(command) != LINKER_MOLD)
-            VEC_PUSH(hooked, format_string(PASS_THROUGH "%s", runtime_file("static-hooks.a")));
+            VEC_PUSH(hooked, format_string(PASS_THROUGH "%s", hooks));
         VEC_PUSH(hooked, words.at[i]);
     }
     if (!word_starting(command, "@"))
@@ -203,18 +163,31 @@ static void start_through_runtime(Command *linker, const char *entry)
 /* The first and last objects bracket the plans and counters of all the inputs between them. */
 Command link_with_runtime(const Command *command)
 {
-    const LinkKind kind = kind_of_link(command);
+    const LinkPurpose purpose = purpose_of_link(command);
+    const LinkKind kind = purpose.kind;
+    const char *static_libc = runtimes[kind].static_libc;
     if (kind == LINK_UNTOUCHED)
         return *command;
+    if (kind == LINK_OTHER_LIBC)
+        warnx("warning: this program will not be counted: %s is not a glibc or musl that is served",
+              purpose.libc);
 
     Command linker = {0};
     VEC_PUSH(linker, command->at[0]);
     VEC_PUSH(linker, runtime_file(runtimes[kind].first_object));
-    if (runtimes[kind].options)
-        VEC_PUSH(linker, format_string("@%s", runtime_file(runtimes[kind].options)));
+    if (static_libc)
+        VEC_PUSH(linker, format_string("@%s", runtime_file(format_string("%s.args", static_libc))));
+    if (kind == LINK_DYNAMIC_MUSL) {
+        VEC_PUSH(linker, "--wrap=__libc_start_main");
+        VEC_PUSH(linker, runtime_file("musl-start.o"));
+    }
     if (follows_default_bfd_script(command))
         VEC_PUSH(linker, format_string("--script=%s", library_file("counters.ld")));
-    const Command given = kind == LINK_STATIC ? with_hooks_before_libc(command) : *command;
+    const Command given =
+        static_libc
+            ? with_hooks_before_libc(command, runtime_file(format_string("%s.a", static_libc)),
+                                     kind == LINK_STATIC_SPLIT_GLIBC)
+            : *command;
     const Command arguments = words_from(&given, 1);
     command_append(&linker, &arguments);
     if (kind == LINK_BARE && target()->needs_thread_pointer)

@@ -33,6 +33,7 @@ static const Toolchain toolchains[] = {
         .as_modes = WORDS("--64", "--32", "--x32"),
         .clang_cpu = "x86-64",
         .harmless_notes = HARMLESS_NOTES(0xc0000002),
+        .serves_musl = true,
     },
     {
         .cpu = "aarch64",
@@ -57,10 +58,11 @@ const Toolchain *target(void)
 const char *cpu_of_triple(const char *triple)
 {
     if (!triple || !strstr(triple, "-linux") || strstr(triple, "x32") || strstr(triple, "ilp32") ||
-        strstr(triple, "android"))
+        strstr(triple, "android") || strstr(triple, "uclibc"))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(toolchains); i++)
-        if (starts_with(triple, format_string("%s-", toolchains[i].cpu)))
+        if (starts_with(triple, format_string("%s-", toolchains[i].cpu)) &&
+            (toolchains[i].serves_musl || !strstr(triple, "musl")))
             return toolchains[i].cpu;
     return NULL;
 }
@@ -105,7 +107,8 @@ bool assembles_for_target(const Command *command)
 
 void warn_of_target(const char *foreign)
 {
-    warnx("warning: building plain for %s: only x86-64 and AArch64 Linux code can be counted",
+    warnx("warning: building plain for %s: only Linux code can be counted, for x86-64 with glibc "
+          "or musl and for AArch64 with glibc",
           foreign);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     const char *clang_cpu;         /* one whose instructions cover link-time code */
     /* Assembly for an object that must not change how the program that links it is protected. */
     const char *harmless_notes;
+    bool serves_musl;
     bool needs_thread_pointer; /* for counted code to run at all */
 } Toolchain;
 

@@ -89,13 +89,21 @@ function __icc_syscall
         if_number SYS_execveat, 2f
         if_number SYS_rt_sigaction, 2f
         if_number SYS_sigaltstack, 2f
+#ifdef WITHOUT_LIBC
+        if_number SYS_clone, 4f
+#endif
         if_number SYS_clone, 2f
         if_number SYS_clone3, 2f
         if_number SYS_fork, 2f
 3:      jmp *%r11
 1:      jmp end_by_system_call
+#ifdef WITHOUT_LIBC
+4:      jmp clone_thread
+#endif
 label system_call_hook_end
-2:      lea -RED_ZONE(%rsp), %rsp
+2:
+.Lroute:
+        lea -RED_ZONE(%rsp), %rsp
         .cfi_adjust_cfa_offset RED_ZONE
         save r11, r9, r8, r10, rdx, rsi, rdi, rax /* a SystemCall */
         .cfi_rel_offset %rip, 56
@@ -109,6 +117,37 @@ label system_call_hook_end
         lea (%r11, %rcx, 2), %r11
         jmp *%r11
 end __icc_syscall
+
+#ifdef WITHOUT_LIBC
+/* Makes the call, so that a new thread meets the core before it runs counted code. Both threads then
+ * find the reserved Thread and the place to go on at, below their red zones. */
+function clone_thread
+        .cfi_undefined %rip
+        lea -RED_ZONE(%rsp), %rsp
+        save r11, r9, r8, r10, rdx, rsi, rdi, rax
+        call_c before_clone
+        mov %rax, %rcx
+        restore rax, rdi, rsi, rdx, r10, r8, r9, r11
+        jrcxz 1f
+        jmp 2f
+1:      lea RED_ZONE(%rsp), %rsp
+        jmp .Lroute
+2:      save r11, rcx
+        lea -RED_ZONE - 16(%rsi), %rsi
+        mov %rcx, (%rsi)
+        mov %r11, 8(%rsi)
+        syscall
+        lea RED_ZONE + 16(%rsi), %rsi
+        save r9, r8, r10, rdx, rsi, rdi, rax
+        mov %rax, %rdi
+        mov 7 * 8(%rsp), %rsi
+        call_c after_clone
+        restore rax, rdi, rsi, rdx, r10, r8, r9, rcx, r11
+        lea RED_ZONE(%rsp), %rsp
+        lea 2(%r11), %r11
+        jmp *%r11
+end clone_thread
+#endif
 
 function __icc_legacy_syscall
         save rcx

@@ -13,6 +13,7 @@ enum {
     CPU_MACHINE = EM_X86_64,
     RESTORER_FLAG = 0x04000000, /* SA_RESTORER, if a handler needs signal_return */
     DISTANCE_GOES_WITH_THREAD_POINTER = false,
+    THREADS_FLAG_PLACE = 24, /* from the thread pointer: an old glibc has started threads; or 0 */
     ENTRY_CHECK_STACK_BYTES = 136, /* between its return address and the caller's own stack */
 };
 

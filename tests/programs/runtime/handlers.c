@@ -2,13 +2,22 @@
 #include "common.h"
 
 #include <errno.h>
-#include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
+
+#ifdef __GLIBC__
+#include <execinfo.h>
+#else /* The cases that use these are not run. */
+#define backtrace(...) 0
+#define getcontext(...) abort()
+#define setcontext(...) abort()
+#define swapcontext(...) abort()
+#define sysv_signal(...) abort()
+#endif
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 

@@ -8,6 +8,14 @@ static void step(void)
     work(20);
 }
 
+#ifdef WITHOUT_IFUNC
+#define chosen_step step
+
+__attribute__((constructor)) static void load(void)
+{
+    work(20);
+}
+#else
 static Step *choose_step(void)
 {
     work(20);
@@ -15,6 +23,8 @@ static Step *choose_step(void)
 }
 
 static void chosen_step(void) __attribute__((ifunc("choose_step")));
+#endif
+
 void plugin_step(void);
 
 void plugin_step(void)

@@ -7,15 +7,19 @@
 #ifndef ICC_RUNTIME_REDIRECT_H
 #define ICC_RUNTIME_REDIRECT_H
 
-#include "runtime/hosts/glibc/dynamic/symbols.h"
+#include "runtime/hosts/libc/dynamic/symbols.h"
 
-extern SymbolTable libc;
+/* The second is an old glibc's, and empty otherwise. */
+extern SymbolTable libc, libpthread;
+
+/* From either. */
+uintptr_t address_in_libc(const char *name);
 
 /* libc's own function, whoever else has the name. It must not be one that is hooked. */
 #define LIBC(name)                                                       \
     __extension__({                                                      \
         __attribute__((used)) static const char import_##name[] = #name; \
-        (__typeof__(name) *)symbol_address(&libc, import_##name);        \
+        (__typeof__(name) *)address_in_libc(import_##name);              \
     })
 
 typedef void (*Function)(void);

@@ -1,4 +1,4 @@
-#include "runtime/hosts/glibc/dynamic/symbols.h"
+#include "runtime/hosts/libc/dynamic/symbols.h"
 
 enum {
     HIDDEN_VERSION = 0x8000
@@ -50,7 +50,14 @@ bool read_symbol_table(const Elf64_Dyn *entries, uintptr_t base, SymbolTable *ta
 bool find_libc(const struct r_debug *loader, SymbolTable *libc)
 {
     const struct link_map *library = find_library(loader, "libc.so.6");
-    return library && read_symbol_table(library->l_ld, library->l_addr, libc);
+    if (library)
+        return read_symbol_table(library->l_ld, library->l_addr, libc);
+    /* musl has many names, but is its own loader. */
+    for (library = loader ? loader->r_map : NULL; library; library = library->l_next)
+        if (library->l_addr == loader->r_ldbase && library->l_ld &&
+            read_symbol_table(library->l_ld, library->l_addr, libc))
+            return find_symbol(libc, "_dl_debug_addr") != NULL;
+    return false;
 }
 
 static HashTable hash_table(const SymbolTable *table)

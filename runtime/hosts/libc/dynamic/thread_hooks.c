@@ -1,9 +1,9 @@
 /* The ways to make libc start a thread. */
 #include "runtime/core/reasons.h"
 #include "runtime/counting/attach.h"
-#include "runtime/hosts/glibc/dynamic/redirect.h"
-#include "runtime/hosts/glibc/launch.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/dynamic/redirect.h"
+#include "runtime/hosts/libc/launch.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 
 #include <aio.h>
 #include <mqueue.h>
@@ -19,14 +19,7 @@ HOOK(int, pthread_create,
 
 HOOK(int, thrd_create, (thrd_t * thread, thrd_start_t function, void *argument))
 {
-    Launch *launch =
-        prepare_thread((Launch){.function.returning_int = function, .argument = argument});
-    if (!launch)
-        return real_thrd_create(thread, function, argument);
-    const int result = real_thrd_create(thread, run_c11_thread, launch);
-    if (result != thrd_success)
-        cancel_launch(launch);
-    return result;
+    return hooked_thrd_create(real_thrd_create, thread, function, argument);
 }
 
 static void run_notification(union sigval value)

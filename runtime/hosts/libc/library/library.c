@@ -1,7 +1,7 @@
 /* A shared library. It joins the process's core, or else loads the one that it carries. */
 #include "format/plan.h"
-#include "runtime/hosts/glibc/dynamic/symbols.h"
-#include "runtime/hosts/glibc/library/guest.h"
+#include "runtime/hosts/libc/dynamic/symbols.h"
+#include "runtime/hosts/libc/library/guest.h"
 #include "runtime/module/image.h"
 #include "runtime/module/note.h"
 
@@ -12,11 +12,28 @@
 unsigned long __getauxval(unsigned long type) __attribute__((weak));
 #pragma weak _r_debug
 #pragma weak __libc_single_threaded
+#pragma weak __environ
 
 void __icc_enter(void) __attribute__((visibility("hidden")));
 
 static const Core *_Atomic core;
 static Image *image;
+
+static const struct r_debug *find_loader(void)
+{
+    return &_dl_debug_addr ? _dl_debug_addr : &_r_debug;
+}
+
+/* 0 if there is no libc to ask. */
+static uintptr_t auxiliary_value(unsigned long type)
+{
+    SymbolTable musl;
+    if (__getauxval)
+        return __getauxval(type);
+    return find_libc(find_loader(), &musl)
+               ? ((__typeof__(__getauxval) *)symbol_address(&musl, "getauxval"))(type)
+               : 0;
+}
 
 static const Core *core_in_notes(const char *next, const char *end)
 {
@@ -47,12 +64,12 @@ static const Core *core_in_segments(uintptr_t base, const Elf64_Phdr *segments, 
 
 static const Core *core_of_executable(void)
 {
-    const Elf64_Phdr *segments = __getauxval ? (const Elf64_Phdr *)__getauxval(AT_PHDR) : NULL;
+    const Elf64_Phdr *segments = (const Elf64_Phdr *)auxiliary_value(AT_PHDR);
     if (!segments)
         return NULL;
     /* A static executable may have no PT_PHDR. Its first segment then starts with its header. */
     const uintptr_t header = (uintptr_t)segments & -(uintptr_t)SMALLEST_PAGE_BYTES;
-    return core_in_segments(header - segments->p_vaddr, segments, __getauxval(AT_PHNUM));
+    return core_in_segments(header - segments->p_vaddr, segments, auxiliary_value(AT_PHNUM));
 }
 
 static const Core *core_at(uintptr_t base)
@@ -65,7 +82,7 @@ static const Core *core_at(uintptr_t base)
 static const Core *core_of_guest(void)
 {
     SymbolTable libc;
-    uintptr_t page = find_libc(&_r_debug, &libc) ? symbol_address(&libc, "_exit") : 0;
+    uintptr_t page = find_libc(find_loader(), &libc) ? symbol_address(&libc, "_exit") : 0;
     if (!page || (page >= libc.base && page < libc.code_end))
         return NULL;
     page &= -(uintptr_t)SMALLEST_PAGE_BYTES;
@@ -76,7 +93,7 @@ static const Core *core_of_guest(void)
 
 static const char *own_path(void)
 {
-    const struct r_debug *volatile loader = &_r_debug;
+    const struct r_debug *volatile loader = find_loader();
     for (const struct link_map *at = loader ? loader->r_map : NULL; at; at = at->l_next)
         if (at->l_ld == _DYNAMIC)
             return at->l_name;
@@ -87,7 +104,7 @@ static bool join_core(void)
 {
     const Core *found = core_of_executable();
     found = found ? found : core_of_guest();
-    const struct link_map *released = found ? NULL : find_library(&_r_debug, RELEASED_CORE);
+    const struct link_map *released = found ? NULL : find_library(find_loader(), RELEASED_CORE);
     found = released ? core_at(released->l_addr) : found;
     if (!found)
         return false;
@@ -100,7 +117,7 @@ static bool join_core(void)
 static bool load_core(char *const *environment)
 {
     GuestStart *start_guest = load_guest();
-    return start_guest && start_guest(&_r_debug, environment, &__libc_single_threaded);
+    return start_guest && start_guest(find_loader(), environment, &__libc_single_threaded);
 }
 
 static void start(int argc, char **argv, char **environment)
@@ -108,7 +125,9 @@ static void start(int argc, char **argv, char **environment)
     static const char failure[] = "icc: a library is not counted: its runtime cannot start here\n";
     (void)argc;
     (void)argv;
-    if (core || join_core() || (load_core(environment) && join_core())) {
+    /* musl gives a constructor no arguments. */
+    if (core || join_core() ||
+        (load_core(&_dl_debug_addr ? __environ : environment) && join_core())) {
         core->enter(image);
         return;
     }

@@ -1,18 +1,21 @@
-/* Starts the core of a dynamic executable. */
+#include "runtime/hosts/libc/dynamic/preinit.h"
+
 #include "runtime/control/loading.h"
 #include "runtime/files/absence.h"
-#include "runtime/hosts/glibc/dynamic/dynamic.h"
-#include "runtime/hosts/glibc/dynamic/symbols.h"
+#include "runtime/hosts/libc/dynamic/dynamic.h"
+#include "runtime/hosts/libc/dynamic/symbols.h"
 
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
 /* Weak, so that the program needs no library that its plain build does not. */
 #pragma weak _r_debug
+#pragma weak __libc_single_threaded
 
-static void start(int argc, char **argv, char **environment)
+void __icc_start_executable(int argc, char **argv, char **environment)
 {
-    static const char failure[] = "icc: this program is not counted: glibc was not found in it\n";
+    static const char failure[] = "icc: this program is not counted: its C library is not glibc or "
+                                  "musl, or cannot be hooked\n";
     (void)argc;
     (void)argv;
     /* A read-only dynamic section has no DT_DEBUG. */
@@ -27,6 +30,6 @@ static void start(int argc, char **argv, char **environment)
     }
 }
 
-/* Runs before every constructor, those of libraries too. */
-__attribute__((used, section(".preinit_array"))) static void (*const starter)(int, char **,
-                                                                              char **) = start;
+/* glibc runs this before every constructor, those of libraries too. */
+__attribute__((used, section(".preinit_array"))) static void (*const starter)(
+    int, char **, char **) = __icc_start_executable;

@@ -3,22 +3,26 @@
  * libc calls its own functions by reserved names, which the linker's --wrap leads here. So a few
  * names cover whole families: every exit ends in _exit, and every exec in __execve. The program
  * calls public names, which it may also define. Those come from an archive just before libc, of
- * which the linker takes only what is still undefined: each member jumps to __icc_hook_NAME. */
+ * which the linker takes only what is still undefined: each member jumps to __icc_hook_NAME.
+ *
+ * One object serves each kind of libc, so a name that some lack is weak. static.mk lists for each
+ * kind which names are wrapped, and which must be taken from libc. */
 #include "runtime/control/loading.h"
 #include "runtime/control/start.h"
 #include "runtime/counting/children.h"
-#include "runtime/hosts/glibc/launch.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/launch.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 #include "runtime/results/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/single_threaded.h>
+#include <threads.h>
 
 /* Weak, since a test may wrap the same name. */
 #define WRAP(type, name, parameters)                     \
-    type __real_##name parameters;                       \
+    __attribute__((weak)) type __real_##name parameters; \
     __attribute__((weak)) type __wrap_##name parameters; \
     type __wrap_##name parameters
 
@@ -30,10 +34,27 @@
     extern __typeof__(__wrap_##wrapped) __icc_hook_##name \
         __attribute__((visibility("hidden"), alias("__wrap_" #wrapped)))
 
+#define WEAK __attribute__((weak))
+
 CloneFunction __clone;
-int __pthread_setcanceltype(int type, int *old);
-int __setcontext(const ucontext_t *target);
-int __swapcontext(ucontext_t *saved, const ucontext_t *target);
+WEAK CreateFunction __pthread_create_2_1;
+WEAK int __real_thrd_create(thrd_t *thread, thrd_start_t function, void *argument);
+WEAK int __real_pthread_setcanceltype(int type, int *old);
+WEAK int __pthread_setcanceltype(int type, int *old);
+WEAK int __setcontext(const ucontext_t *target);
+WEAK int __swapcontext(ucontext_t *saved, const ucontext_t *target);
+WEAK pid_t __libc_fork(void);
+WEAK int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
+                           void *dso);
+WEAK void __init_tls(void); /* only musl has it */
+extern char **__environ;
+#pragma weak __libc_single_threaded
+
+WRAP(void, abort, (void))
+{
+    stop_ignoring_abort();
+    __real_abort();
+}
 
 WRAP(void, _exit, (int status))
 {
@@ -51,6 +72,13 @@ WRAP(pid_t, _Fork, (void))
 {
     expect_fork();
     return (pid_t)after_fork(__real__Fork());
+}
+
+/* For a glibc without _Fork(). */
+PUBLIC(pid_t, fork, (void))
+{
+    expect_fork();
+    return (pid_t)after_fork(__libc_fork());
 }
 
 WRAP(int, __execve, (const char *path, char *const *arguments, char *const *environment))
@@ -71,9 +99,16 @@ WRAP(int, __pthread_create,
      (pthread_t * thread, const pthread_attr_t *attributes, void *(*function)(void *),
       void *argument))
 {
-    return hooked_pthread_create(__real___pthread_create, thread, attributes, function, argument);
+    return hooked_pthread_create(__real___pthread_create ? __real___pthread_create
+                                                         : __pthread_create_2_1,
+                                 thread, attributes, function, argument);
 }
 PUBLIC_AS(pthread_create, __pthread_create);
+
+PUBLIC(int, thrd_create, (thrd_t * thread, thrd_start_t function, void *argument))
+{
+    return hooked_thrd_create(__real_thrd_create, thread, function, argument);
+}
 
 /* This and the next take a variable number of arguments, which arrive just as fixed ones do. */
 PUBLIC(long, syscall, (long number, long a, long b, long c, long d, long e, long f))
@@ -86,7 +121,9 @@ PUBLIC(int, clone,
        (int (*function)(void *), void *stack, int flags, void *argument, void *parent_tid,
         void *tls, void *child_tid))
 {
-    return hooked_clone(__clone, function, stack, flags, argument, parent_tid, tls, child_tid);
+    const int child =
+        hooked_clone(__clone, function, stack, flags, argument, parent_tid, tls, child_tid);
+    return is_musl() ? (int)libc_result(child) : child;
 }
 
 PUBLIC(int, execveat,
@@ -111,7 +148,8 @@ PUBLIC(int, sigaltstack, (const stack_t *wanted, stack_t *old))
 PUBLIC(int, pthread_setcanceltype, (int type, int *old))
 {
     note_cancel_type(type);
-    return __pthread_setcanceltype(type, old);
+    return (__real_pthread_setcanceltype ? __real_pthread_setcanceltype
+                                         : __pthread_setcanceltype)(type, old);
 }
 
 PUBLIC(int, setcontext, (const ucontext_t *target))
@@ -126,15 +164,19 @@ PUBLIC(int, swapcontext, (ucontext_t * saved, const ucontext_t *target))
     return __swapcontext(saved, target);
 }
 
-static void start(int argc, char **argv, char **environment)
+static void start(void)
 {
-    (void)argc;
-    (void)argv;
-    const Host description = describe_host(environment, &__libc_single_threaded, (uintptr_t)abort);
+    if (threads)
+        return;
+    const Host description =
+        describe_host(__environ, (LibcTraits){&__libc_single_threaded, (uintptr_t)__real_abort,
+                                              __init_tls ? __real___sigaction : NULL});
     start_core(&description);
     add_executable(own_image());
+    if (__real__Fork == NULL)
+        __register_atfork(NULL, NULL, begin_child, NULL);
 }
 
-/* Runs before every constructor, those of libraries too. */
-__attribute__((used, section(".preinit_array"))) static void (*const starter)(int, char **,
-                                                                              char **) = start;
+/* Before every constructor. musl runs only the second. */
+__attribute__((used, section(".preinit_array"))) static void (*const starter)(void) = start;
+__attribute__((used, section(".init_array.00000"))) static void (*const musl_starter)(void) = start;

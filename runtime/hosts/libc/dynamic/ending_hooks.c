@@ -1,8 +1,8 @@
 /* The ways to end a process image that run no exit handler. */
 #include "runtime/control/routes.h"
 #include "runtime/core/process.h"
-#include "runtime/hosts/glibc/dynamic/redirect.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/dynamic/redirect.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 #include "runtime/results/report.h"
 #include "runtime/system/output.h"
 
@@ -16,16 +16,6 @@ HOOK(void, _exit, (int status))
 {
     report_here(ICC_ENDING_EXIT, status);
     real__exit(status);
-}
-
-/* abort() would do the same, but behind the runtime's back. Out of line, it lets the hooks end in a
- * jump, and stay out of backtraces. */
-__attribute__((noinline)) static void stop_ignoring_abort(void)
-{
-    struct sigaction action;
-    if (has_report_to_make() && hooked_sigaction(SIGABRT, NULL, &action) == 0 &&
-        action.sa_handler == SIG_IGN)
-        hooked_sigaction(SIGABRT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
 HOOK(void, abort, (void))

@@ -1,22 +1,24 @@
-#include "runtime/hosts/glibc/dynamic/dynamic.h"
+#include "runtime/hosts/libc/dynamic/dynamic.h"
 
 #include "runtime/control/start.h"
 #include "runtime/core/reasons.h"
 #include "runtime/core/settings.h"
-#include "runtime/hosts/glibc/dynamic/redirect.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/dynamic/musl_exit.h"
+#include "runtime/hosts/libc/dynamic/redirect.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 #include "runtime/results/report.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 
 /* pthread_atfork() and at_quick_exit() would tie the handlers to a module's destructors. */
 int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void), void *dso);
 int __cxa_at_quick_exit(void (*handler)(void *, int), void *dso);
 
 static const struct r_debug *loader;
-static bool awaits_destructors;
+static bool awaits_destructors, misses_late_threads;
 
 /* What libc_hooks.c needs of libc. A static program links the real ones. */
 
@@ -27,7 +29,7 @@ int *__errno_location(void)
 
 unsigned long __getauxval(unsigned long type)
 {
-    return LIBC(__getauxval)(type);
+    return LIBC(getauxval)(type);
 }
 
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*function)(void *),
@@ -82,6 +84,8 @@ static void check_host(void)
     check_threads();
     if (find_library(loader, RELEASED_CORE))
         mark_inexact(REASON_FOREIGN_PLAN);
+    if (misses_late_threads && find_library(loader, "libpthread.so.0"))
+        mark_inexact(REASON_UNHOOKED_LIBC);
     if (loader->r_version >= WITH_NAMESPACES)
         mark_inexact(REASON_SECOND_LIBC);
 }
@@ -99,8 +103,16 @@ bool start_dynamic(const DynamicHost *description)
     loader = description->loader;
     if (!find_libc(loader, &libc))
         return false;
-    Host own = describe_host(description->environment, description->is_single_threaded,
-                             symbol_address(&libc, "abort"));
+    const struct link_map *threads_library = find_library(loader, "libpthread.so.0");
+    if (threads_library && !find_symbol(&libc, "pthread_create"))
+        read_symbol_table(threads_library->l_ld, threads_library->l_addr, &libpthread);
+    const bool has_musl = find_symbol(&libc, "_dl_debug_addr") != NULL;
+    misses_late_threads =
+        !description->is_single_threaded && !threads_library && !THREADS_FLAG_PLACE;
+    Host own = describe_host(
+        description->environment,
+        (LibcTraits){description->is_single_threaded, symbol_address(&libc, "abort"),
+                     has_musl ? (SetAction *)symbol_address(&libc, "sigaction") : NULL});
     own.is_plain = description->is_plain;
     own.libc_start = libc.base;
     own.libc_end = libc.code_end;
@@ -118,6 +130,10 @@ bool start_dynamic(const DynamicHost *description)
     if (own.is_plain && symbol_address(&libc, "_exit") - libc.base < libc.code_end - libc.base)
         return false;
     start_core(&own);
+    if (has_musl) {
+        LIBC(pthread_atfork)(NULL, NULL, begin_child);
+        return !settings.wants_report || hook_musl_exit();
+    }
     /* The program's own handlers for a child may be counted code, and must not come first. */
     LIBC(__register_atfork)(NULL, NULL, begin_child, NULL);
     if (settings.wants_report) {

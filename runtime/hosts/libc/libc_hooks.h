@@ -14,7 +14,19 @@ void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*functi
                            void *argument);
 void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int executes);
 
-Host describe_host(char *const *environment, const char *is_single_threaded, uintptr_t own_abort);
+typedef int SetAction(int number, const struct sigaction *wanted, struct sigaction *old);
+
+typedef struct {
+    const char *is_single_threaded; /* glibc has this flag since 2.32; else NULL */
+    uintptr_t abort;
+    SetAction *musl_sigaction; /* NULL for glibc */
+} LibcTraits;
+
+Host describe_host(char *const *environment, LibcTraits traits);
+bool is_musl(void);
+
+/* abort() would do the same, but behind the runtime's back. */
+void stop_ignoring_abort(void);
 
 /* Sets errno from the result of a system call. */
 long libc_result(long result);

@@ -1,8 +1,8 @@
 /* The core of a plain host. Each counted library carries a copy of this, as a shared object that
  * imports nothing, and the first to start loads it: see load_guest.c. */
-#include "runtime/hosts/glibc/library/guest.h"
+#include "runtime/hosts/libc/library/guest.h"
 
-#include "runtime/hosts/glibc/dynamic/dynamic.h"
+#include "runtime/hosts/libc/dynamic/dynamic.h"
 
 GuestStart start_guest;
 

@@ -1,12 +1,16 @@
-#include "runtime/hosts/glibc/launch.h"
+#include "runtime/hosts/libc/launch.h"
 
 #include "runtime/core/reasons.h"
 #include "runtime/counting/attach.h"
 #include "runtime/counting/children.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 #include "runtime/results/report.h"
 
 #include <sched.h>
+
+/* An old static glibc has these only if the program starts threads. */
+#pragma weak _pthread_cleanup_push
+#pragma weak _pthread_cleanup_pop
 
 static Launch *spare_launches;
 
@@ -35,7 +39,8 @@ static Launch take_launch(Launch *launch)
     return taken;
 }
 
-Launch *prepare_thread(Launch launch)
+/* NULL if the thread will have to start without the runtime. */
+static Launch *prepare_thread(Launch launch)
 {
     Launch *record = threads ? prepare_launch(launch) : NULL;
     if (record) {
@@ -45,7 +50,7 @@ Launch *prepare_thread(Launch launch)
     return record;
 }
 
-void cancel_launch(Launch *launch)
+static void cancel_launch(Launch *launch)
 {
     cancel_reservation(take_launch(launch).thread);
 }
@@ -74,7 +79,7 @@ static void *run_pthread(void *record)
     return result;
 }
 
-int run_c11_thread(void *record)
+static int run_c11_thread(void *record)
 {
     const Launch launch = begin_launch(record);
     struct _pthread_cleanup_buffer cleanup;
@@ -95,6 +100,19 @@ int hooked_pthread_create(CreateFunction *create, pthread_t *thread,
     if (error)
         cancel_launch(launch);
     return error;
+}
+
+int hooked_thrd_create(int (*create)(thrd_t *, thrd_start_t, void *), thrd_t *thread,
+                       thrd_start_t function, void *argument)
+{
+    Launch *launch =
+        prepare_thread((Launch){.function.returning_int = function, .argument = argument});
+    if (!launch)
+        return create(thread, function, argument);
+    const int result = create(thread, run_c11_thread, launch);
+    if (result != thrd_success)
+        cancel_launch(launch);
+    return result;
 }
 
 /* Such a thread may have no thread pointer of its own, so it must stay away from libc. */

@@ -1,4 +1,4 @@
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 
 #include "runtime/control/routes.h"
 #include "runtime/core/actions.h"
@@ -10,12 +10,14 @@
 
 #include <errno.h>
 
+/* Each libc keeps the signals from the first to its last for itself. */
 enum {
-    CANCEL_SIGNAL = 32,
-    SET_ID_SIGNAL = 33,
+    FIRST_RESERVED = 32,
+    HALT_SIGNAL = 33, /* glibc's for setuid, musl's for cancellation */
+    LAST_OF_MUSL = 34,
 };
 
-static uintptr_t abort_function;
+static LibcTraits traits;
 static _Atomic bool has_started_threads, has_asynchronous_thread;
 
 /* If its handler returns, abort() restores the default action behind our back and raises the
@@ -25,26 +27,41 @@ static bool is_inside_abort(const siginfo_t *info, const ucontext_t *context)
     enum {
         ABORT_BYTES = 320
     };
-    uintptr_t stack[24] = {0};
+    uintptr_t stack[64] = {0};
     if (info->si_code != SI_TKILL)
         return false;
     peek(stack, context_sp(context), sizeof stack);
     for (size_t i = 0; i < COUNT_OF(stack); i++)
-        if (unsigned_address(stack[i]) - abort_function - 1 < ABORT_BYTES - 1)
+        if (unsigned_address(stack[i]) - traits.abort - 1 < ABORT_BYTES - 1)
             return true;
     return false;
 }
 
-Host describe_host(char *const *environment, const char *is_single_threaded, uintptr_t own_abort)
+bool is_musl(void)
 {
-    abort_function = own_abort;
+    return traits.musl_sigaction != NULL;
+}
+
+static bool has_had_threads(void)
+{
+    if (traits.is_single_threaded)
+        return !*traits.is_single_threaded;
+    if (THREADS_FLAG_PLACE && !is_musl())
+        return *(const int *)((const char *)__builtin_thread_pointer() + THREADS_FLAG_PLACE) != 0;
+    return host.is_plain || has_started_threads;
+}
+
+Host describe_host(char *const *environment, LibcTraits own)
+{
+    traits = own;
     return (Host){.environment = environment,
                   .is_privileged = __getauxval(AT_SECURE) != 0,
                   .hwcap2 = __getauxval(AT_HWCAP2),
                   .main_stack = __getauxval(AT_RANDOM),
-                  .is_single_threaded = is_single_threaded,
-                  .reserved_signals = signal_bit(CANCEL_SIGNAL) | signal_bit(SET_ID_SIGNAL),
-                  .halt_signal = SET_ID_SIGNAL,
+                  .has_had_threads = has_had_threads,
+                  .reserved_signals = signal_bit(FIRST_RESERVED) | signal_bit(HALT_SIGNAL) |
+                                      (is_musl() ? signal_bit(LAST_OF_MUSL) : 0),
+                  .halt_signal = HALT_SIGNAL,
                   .is_aborting = is_inside_abort,
                   .check = check_threads};
 }
@@ -67,16 +84,16 @@ void expect_threads(void)
 
 void check_threads(void)
 {
-    if (!host.is_plain && !*host.is_single_threaded && !has_started_threads)
+    if (!host.is_plain && has_had_threads() && !has_started_threads)
         mark_inexact(REASON_UNHOOKED_LIBC);
     /* libc installs that handler when a thread is first cancelled. */
-    if (has_asynchronous_thread && has_kernel_handler(CANCEL_SIGNAL))
+    if (has_asynchronous_thread && has_kernel_handler(is_musl() ? HALT_SIGNAL : FIRST_RESERVED))
         mark_inexact(REASON_ASYNC_CANCEL);
 }
 
 int hooked_sigaction(int number, const struct sigaction *wanted, struct sigaction *old)
 {
-    if (number == CANCEL_SIGNAL || number == SET_ID_SIGNAL)
+    if (number >= FIRST_RESERVED && number <= (is_musl() ? LAST_OF_MUSL : HALT_SIGNAL))
         return (int)libc_result(-EINVAL);
     Action next = {0}, previous = {0};
     if (wanted) {
@@ -85,6 +102,11 @@ int hooked_sigaction(int number, const struct sigaction *wanted, struct sigactio
         memcpy(&next.mask, &wanted->sa_mask, sizeof next.mask);
     }
     const long result = change_action(number, wanted ? &next : NULL, &previous);
+    /* musl notes which signals have handlers, for posix_spawn() and for EINTR. */
+    struct sigaction installed;
+    if (result == 0 && is_musl() && is_function(next.handler) &&
+        traits.musl_sigaction(number, NULL, &installed) == 0)
+        traits.musl_sigaction(number, &installed, NULL);
     if (result == 0 && old) {
         *old = (struct sigaction){.sa_handler = (sighandler_t)previous.handler,
                                   .sa_flags = (int)previous.flags,
@@ -92,6 +114,14 @@ int hooked_sigaction(int number, const struct sigaction *wanted, struct sigactio
         memcpy(&old->sa_mask, &previous.mask, sizeof previous.mask);
     }
     return (int)libc_result(result);
+}
+
+void stop_ignoring_abort(void)
+{
+    struct sigaction action;
+    if (has_report_to_make() && hooked_sigaction(SIGABRT, NULL, &action) == 0 &&
+        action.sa_handler == SIG_IGN)
+        hooked_sigaction(SIGABRT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
 int hooked_sigaltstack(const stack_t *wanted, stack_t *old)

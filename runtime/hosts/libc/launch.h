@@ -5,6 +5,7 @@
 #include "runtime/threads/thread.h"
 
 #include <pthread.h>
+#include <threads.h>
 
 typedef int CreateFunction(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 typedef int CloneFunction(int (*)(void *), void *, int, void *, void *, void *, void *);
@@ -21,17 +22,12 @@ typedef struct Launch {
     Thread *thread;
 } Launch;
 
-/* A hook calls this first, and has libc start the thread in a function such as run_c11_thread(),
- * with the result for its argument. If libc fails, it calls cancel_launch(). NULL if the thread
- * will have to start without the runtime. A hook that launches nothing itself must call
- * expect_threads(). */
-Launch *prepare_thread(Launch launch);
-void cancel_launch(Launch *launch);
-int run_c11_thread(void *launch);
-
+/* A hook that starts threads in any other way must call expect_threads(). */
 int hooked_pthread_create(CreateFunction *create, pthread_t *thread,
                           const pthread_attr_t *attributes, void *(*function)(void *),
                           void *argument);
+int hooked_thrd_create(int (*create)(thrd_t *, thrd_start_t, void *), thrd_t *thread,
+                       thrd_start_t function, void *argument);
 int hooked_clone(CloneFunction *clone_function, int (*function)(void *), void *stack, int flags,
                  void *argument, void *parent_tid, void *tls, void *child_tid);
 

@@ -1,7 +1,7 @@
 /* dlopen() would need a file, and would call the program's malloc(). And a core that ran inside the
  * library would keep that from ever being unloaded. */
-#include "runtime/hosts/glibc/dynamic/symbols.h"
-#include "runtime/hosts/glibc/library/guest.h"
+#include "runtime/hosts/libc/dynamic/symbols.h"
+#include "runtime/hosts/libc/library/guest.h"
 #include "runtime/system/arena.h"
 
 #include <sys/mman.h>

@@ -26,7 +26,11 @@ bool read_symbol_table(const Elf64_Dyn *entries, uintptr_t base, SymbolTable *ta
 
 /* `loader` may be NULL. */
 const struct link_map *find_library(const struct r_debug *loader, const char *soname);
+/* glibc or musl. */
 bool find_libc(const struct r_debug *loader, SymbolTable *libc);
+
+/* musl has this pointer in place of _r_debug. */
+extern struct r_debug *_dl_debug_addr __attribute__((weak));
 
 /* Its default version, or NULL. */
 const Elf64_Sym *find_symbol(const SymbolTable *table, const char *name);

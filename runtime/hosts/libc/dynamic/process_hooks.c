@@ -1,8 +1,8 @@
 /* The ways to make a process. A child must leave its parent's counters before it runs. */
 #include "runtime/counting/children.h"
-#include "runtime/hosts/glibc/dynamic/redirect.h"
-#include "runtime/hosts/glibc/launch.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/dynamic/redirect.h"
+#include "runtime/hosts/libc/launch.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 #include "runtime/results/report.h"
 
 #include <errno.h>
@@ -62,6 +62,9 @@ HOOK(int, clone,
      (int (*function)(void *), void *stack, int flags, void *argument, void *parent_tid, void *tls,
       void *child_tid))
 {
+    /* An old glibc's pthread_create() has had its own hook. */
+    if ((uintptr_t)function - libpthread.base < libpthread.code_end - libpthread.base)
+        return real_clone(function, stack, flags, argument, parent_tid, tls, child_tid);
     return hooked_clone(real_clone, function, stack, flags, argument, parent_tid, tls, child_tid);
 }
 

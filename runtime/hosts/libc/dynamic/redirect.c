@@ -1,11 +1,11 @@
-#include "runtime/hosts/glibc/dynamic/redirect.h"
+#include "runtime/hosts/libc/dynamic/redirect.h"
 
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 
 #include <sys/mman.h>
 
 enum {
-    MOST_HOOKS = 48,
+    MOST_HOOKS = 64,
     FILTER_SIZE = 1024,
 };
 
@@ -23,7 +23,13 @@ typedef struct {
     int protection;
 } Work;
 
-SymbolTable libc;
+SymbolTable libc, libpthread;
+
+uintptr_t address_in_libc(const char *name)
+{
+    const uintptr_t address = libpthread.base ? symbol_address(&libpthread, name) : 0;
+    return address ? address : symbol_address(&libc, name);
+}
 
 static size_t filter_index(uintptr_t address)
 {
@@ -89,13 +95,13 @@ static void store(Work *work, void *place, uintptr_t value)
         work->has_failed = true;
 }
 
-static void redirect_symbols(Work *work)
+static void redirect_symbols(Work *work, const SymbolTable *table)
 {
-    Elf64_Sym *const end = libc.symbols + symbol_count(&libc);
-    for (Elf64_Sym *symbol = libc.symbols; symbol < end; symbol++) {
-        const uintptr_t hook = hook_for(work, libc.base + symbol->st_value);
+    Elf64_Sym *const end = table->symbols + symbol_count(table);
+    for (Elf64_Sym *symbol = table->symbols; symbol < end; symbol++) {
+        const uintptr_t hook = hook_for(work, table->base + symbol->st_value);
         if (hook && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
-            store(work, &symbol->st_value, hook - libc.base);
+            store(work, &symbol->st_value, hook - table->base);
     }
 }
 
@@ -150,7 +156,8 @@ static int redirect_object(struct dl_phdr_info *object, size_t size, void *conte
     Work *work = context;
     const uintptr_t base = object->dlpi_addr;
     work->object = object;
-    for (size_t i = 0; i < object->dlpi_phnum && base != libc.base; i++) {
+    for (size_t i = 0;
+         i < object->dlpi_phnum && base != libc.base && (!base || base != libpthread.base); i++) {
         if (object->dlpi_phdr[i].p_type != PT_DYNAMIC)
             continue;
         const Elf64_Dyn *entries = (const Elf64_Dyn *)(base + object->dlpi_phdr[i].p_vaddr);
@@ -169,27 +176,34 @@ static int redirect_libc(struct dl_phdr_info *object, size_t size, void *context
 {
     (void)size;
     Work *work = context;
-    if (object->dlpi_addr != libc.base)
+    const bool is_libpthread = libpthread.base && object->dlpi_addr == libpthread.base;
+    if (object->dlpi_addr != libc.base && !is_libpthread)
         return 0;
     work->object = object;
-    redirect_symbols(work);
+    redirect_symbols(work, is_libpthread ? &libpthread : &libc);
     close_pages(work);
-    return 1;
+    return 0;
+}
+
+static void add_hook(Work *work, const Hook *hook, const SymbolTable *table)
+{
+    const uintptr_t address = table->base ? symbol_address(table, hook->name) : 0;
+    if (!address || work->count == MOST_HOOKS)
+        return;
+    memcpy(hook->real, &address, sizeof address);
+    work->may_be_hooked[filter_index(address)] = true;
+    work->names[work->count] = hook->name;
+    work->from[work->count] = address;
+    work->to[work->count++] = (uintptr_t)hook->hook;
 }
 
 bool redirect(const Hook *const *lists, bool is_late)
 {
     Work work = {.is_late = is_late};
     for (; *lists; lists++)
-        for (const Hook *hook = *lists; hook->name && work.count < MOST_HOOKS; hook++) {
-            const uintptr_t address = symbol_address(&libc, hook->name);
-            if (!address)
-                continue;
-            memcpy(hook->real, &address, sizeof address);
-            work.may_be_hooked[filter_index(address)] = true;
-            work.names[work.count] = hook->name;
-            work.from[work.count] = address;
-            work.to[work.count++] = (uintptr_t)hook->hook;
+        for (const Hook *hook = *lists; hook->name; hook++) {
+            add_hook(&work, hook, &libc);
+            add_hook(&work, hook, &libpthread);
         }
     /* The table comes first, as another thread may be binding a call from it. */
     LIBC(dl_iterate_phdr)(redirect_libc, &work);

@@ -1,8 +1,8 @@
 /* sigaction, the older functions that libc builds on it, and other ways out of interrupted code. */
 #include "runtime/core/actions.h"
 #include "runtime/core/process.h"
-#include "runtime/hosts/glibc/dynamic/redirect.h"
-#include "runtime/hosts/glibc/libc_hooks.h"
+#include "runtime/hosts/libc/dynamic/redirect.h"
+#include "runtime/hosts/libc/libc_hooks.h"
 #include "runtime/system/signal_names.h"
 
 #include <errno.h>
@@ -39,6 +39,8 @@ HOOK(sighandler_t, signal, (int number, sighandler_t handler))
 {
     const SignalSet set = set_of(number);
     struct sigaction old, chosen;
+    if (is_musl())
+        return replace_handler(number, handler, SA_RESTART, 0);
     if (!host.is_plain || settled & set || hooked_sigaction(number, NULL, &old) != 0)
         return replace_handler(number, handler, interrupting & set ? 0 : SA_RESTART, set);
     if (real_signal(number, handler) == SIG_ERR || hooked_sigaction(number, NULL, &chosen) != 0)
