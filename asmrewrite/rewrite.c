@@ -89,6 +89,30 @@ static void keep_freed_memory(void)
     mallopt(M_TRIM_THRESHOLD, -1);
 }
 
+/* The hooks of the optional modes make system calls, anywhere. */
+static bool cannot_take_hooks(const Program *program)
+{
+    if (!program->job->modes.call_graph && !program->job->modes.budget)
+        return false;
+    VEC_EACH(instruction, program->instructions)
+        if (instruction->facts.uses_fragile_state)
+            return true;
+    return program->target->link_register &&
+           memmem(program->job->source.at, program->job->source.length, ".variant_pcs",
+                  strlen(".variant_pcs"));
+}
+
+static Rewritten rewrite_without_hooks(const Program *program)
+{
+    RewriteJob *job = NEW(RewriteJob, 1);
+    *job = *program->job;
+    job->modes.call_graph = job->modes.budget = false;
+    Rewritten result = rewrite_assembly(job);
+    warn_uncounted(&result.warnings, program->source_name, "the call graph or budget of this file",
+                   "its hooks would lose SVE or SME registers");
+    return result;
+}
+
 Rewritten rewrite_assembly(const RewriteJob *job)
 {
     keep_freed_memory();
@@ -97,7 +121,10 @@ Rewritten rewrite_assembly(const RewriteJob *job)
     *program = split_source(job, target_for(job));
     program->room = room_for_modes(job->modes);
     Rewritten result = {.status = REWRITE_DONE};
-    if (understand(program, &result.differs_from_plain) && add_counters(file)) {
+    const bool is_understood = understand(program, &result.differs_from_plain);
+    if (is_understood && cannot_take_hooks(program))
+        return rewrite_without_hooks(program);
+    if (is_understood && add_counters(file)) {
         result.instrumented = file;
         result.status = program->assembler_warned ? REWRITE_DONE_WITH_MESSAGES : REWRITE_DONE;
         warn_of_uncounted_functions(program, &result.warnings);

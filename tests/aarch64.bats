@@ -88,6 +88,40 @@ assert_code_is_sound() {
     assert_exact clang -O2 -flto -fuse-ld=lld "$PROGRAMS"/links/{main,part}.c
 }
 
+@test "aarch64: nested functions and target attributes are counted" {
+    printf '%s\n' '__attribute__((noipa)) int apply(int (*f)(int)) { return f(1); }' \
+        'int main(int n, char **v) { int add(int x) { return x + n; } return apply(add); }' >nested.c
+    assert_exact gcc -O2 "$PWD/nested.c" -Wl,-z,execstack
+    printf '%s\n' 'long n; __attribute__((target("lse"), noinline)) long up(void)' \
+        '{ return __atomic_fetch_add(&n, 2, 5); } int main(void) { return up(); }' >attribute.c
+    for compiler in clang clang-19; do
+        assert_exact "$compiler" -O2 "$PWD/attribute.c"
+    done
+}
+
+@test "aarch64: the call graph follows a switch in a function with no frame, but not a call from one" {
+    for compiler in gcc clang; do
+        build_both --icc-callgraph "$compiler" -O2 "$SOURCES/atomics.c" -o program
+        SKIP_LIBC=1 assert_graph_run ./program
+    done
+    printf '%s\n' '.globl main' '.type main, %function' '.type leaf, %function' 'leaf: ret' \
+        'main: mov x1, x30' 'bl leaf' 'mov x30, x1' 'ret' >frameless.s
+    build_both --icc-callgraph gcc "$PWD/frameless.s" -o program
+    run_both ./program
+    assert_inexact "no frame"
+}
+
+@test "aarch64: streaming mode outlasts the runtime's system calls" {
+    build_both --icc-callgraph gcc -shared "$SOURCES/streaming.s" -o libstreaming.so 2>warnings
+    assert_contains "$(<warnings)" "would lose SVE or SME registers"
+    printf '%s\n' '#include <pthread.h>' 'void *twice(void *);' \
+        'void *run(void *x) { asm(".inst 0xd503437f; .inst 0x25b8c2a0"); return twice(x); }' \
+        'int main(void) { pthread_t t; void *r; pthread_create(&t, 0, run, 0); pthread_join(t, &r); return (long)r; }' >host.c
+    build_uncounted gcc -O2 "$PWD/host.c" ./libstreaming.so -Wl,-z,now -o program
+    run_both ./program
+    assert_equal "$status $(calls_of twice)" "42 1"
+}
+
 @test "aarch64: a target that cannot be counted, or has no runtime here, is built plain" {
     echo 'int main(void) { return 0; }' >a.c
     run -0 icc-wrap gcc -mbig-endian -c a.c

@@ -176,6 +176,13 @@ static bool may_branch(uint32_t word)
     return (word >> 26 & 7) == 5;
 }
 
+/* The encodings of SVE and of SME. */
+static bool is_scalable(uint32_t word)
+{
+    const uint32_t group = word >> 25 & 15;
+    return group == 2 || (group == 0 && word >> 31);
+}
+
 static bool take_word(Text code, uint32_t *word)
 {
     if (code.length >= INSTRUCTION_SIZE)
@@ -209,6 +216,7 @@ bool aarch64_decode(Text code, Facts *facts)
         .is_unusual = is_one_of(&reading, "udf "),
         .opens_exclusive = is_one_of(&reading, "ldx* ldax* "),
         .closes_exclusive = is_one_of(&reading, "stx* stlx* "),
+        .uses_fragile_state = is_scalable(word) || is_one_of(&reading, "smstart smstop "),
         .uses_counter_base = is_one_of(&reading, "msr ") && text_is(operands.first, "tpidr_el0"),
     };
     if (facts->is_nop || is_one_of(&reading, "bti "))
@@ -238,6 +246,7 @@ bool aarch64_assume(Text code, Facts *facts)
                      .operation = word,
                      .length = INSTRUCTION_SIZE,
                      .is_arithmetic = true,
+                     .uses_fragile_state = is_scalable(word),
                      .may_fault = true,
                      .moves_stack = true};
     return true;

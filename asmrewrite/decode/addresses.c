@@ -28,7 +28,7 @@ static void follow_text(Program *program)
                                                                    piece->may_be_compared)
                                                     : NULL;
         if (taken)
-            taken->may_catch |= is_named_in_code;
+            taken->may_catch |= is_named_in_code && !piece->is_table_base;
     }
     VEC_EACH(reference, program->references) {
         if (!reference->in_exception_table || reference->is_subtracted)

@@ -35,6 +35,7 @@ typedef struct {
     Stream framed; /* where the open .cfi_startproc is */
     uint32_t syntax, source_file, source_line;
     bool follows_function, in_switch_table;
+    bool in_template; /* of a nested function's trampoline, which gcc copies and never runs */
     Mentions mentions;
     Indexes debug_statements; /* the twin needs them only if something is inlined */
     long last_abbreviation_value;
@@ -215,6 +216,7 @@ static void parse_label(Parser *parser, Text name)
     const Zone zone = parser->streams.current.zone;
     parser->in_switch_table =
         zone == ZONE_DATA && !current(parser)->origin.handwritten && names_switch_table(name);
+    parser->in_template = !current(parser)->origin.handwritten && text_starts(name, ".LTRAMP");
     if (zone == ZONE_CODE || is_digit(name.at[0]))
         mention(parser, add_piece(parser, PIECE_LABEL), name, true);
 }
@@ -273,7 +275,10 @@ static void parse_alignment(Parser *parser, Text operands)
 
 static void parse_instruction(Parser *parser, Text operands)
 {
-    mention(parser, add_piece(parser, PIECE_INSTRUCTION), operands, false);
+    if (parser->in_template)
+        add_piece(parser, PIECE_DATA);
+    else
+        mention(parser, add_piece(parser, PIECE_INSTRUCTION), operands, false);
 }
 
 static void parse_assignment(Parser *parser, Text operands)

@@ -49,8 +49,9 @@ typedef struct {
     bool closes_exclusive : 1;
     bool is_unusual : 1; /* more likely data than code */
     bool computes_in_stack_pointer : 1;
-    bool uses_counter_base : 1; /* it uses the register that selects a thread's counters */
-    bool has_variant_size : 1;  /* for the target's own use */
+    bool uses_counter_base : 1;  /* it uses the register that selects a thread's counters */
+    bool uses_fragile_state : 1; /* registers that a system call does not keep, such as SVE's */
+    bool has_variant_size : 1;   /* for the target's own use */
 } Facts;
 
 /* An instruction that authors put where control never comes. */

@@ -86,7 +86,9 @@ void modes_check_count(const Thread *thread, int64_t count)
     const Calls *calls = thread->modes.calls;
     if (is_in_every_plan(ICC_PLAN_TOTAL) && captured_total() != count)
         mark_inexact(REASON_WRONG_TOTAL);
-    if (calls && calls->has_lost_track && !reason_text(REASON_DEEP_CALLS))
+    if (calls && calls->has_frameless_call)
+        mark_inexact(REASON_FRAMELESS_CALL);
+    else if (calls && calls->has_lost_track && !reason_text(REASON_DEEP_CALLS))
         mark_inexact(REASON_SWITCHED_STACKS);
 }
 

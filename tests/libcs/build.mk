@@ -34,7 +34,7 @@ $(MUSL)/source:
 	mv $@.new $@
 
 MUSL_CC_plain := gcc
-MUSL_CC_counted := $(abspath $(BUILD))/bin/icc-wrap gcc
+MUSL_CC_counted := $(abspath $(BUILD))/bin/icc-gcc
 
 $(MUSL)/counted: $(BUILD)/bin/icc-wrap | all
 $(MUSL)/plain $(MUSL)/counted: $(MUSL)/%: | $(MUSL)/source

@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
 # A musl that was built through the wrapper. build.mk has installed it, and a plain one, in $MUSL.
 
+load ../helpers
 load ../runtime
 
 # build_whole SOURCE...: as docs/recipes.md does.
 build_whole() {
     inside "$PLAIN" "$MUSL/plain/bin/musl-gcc" -O2 -static -nostartfiles "$MUSL/plain/lib/crt1.o" "$@" -o program
-    inside "$WRAPPED" icc-wrap "$MUSL/counted/bin/musl-gcc" -O2 -static -nostartfiles \
+    inside "$WRAPPED" "$MUSL/counted/bin/musl-gcc" -O2 -static -nostartfiles \
         "$MUSL/counted/lib/crt1.o" "$@" -o program
 }
 
@@ -50,6 +51,7 @@ assert_whole() {
     assert_equal "$(calls_of __clone)" 5000
     run_both ./program cancelled
     assert_work 1
-    run_both ./program still_running
+    ICC_SNAPSHOT_SIGNAL=USR1 run_wrapped ./program snapshots
+    assert_equal "$status $output" "0 0"
     assert_profile_is_exact
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The runtime with one C library, dynamic and static. build.mk names its compiler in $LIBC_CC.
 
+load ../helpers
 load ../runtime
 
 COMPILER=${LIBC_CC:?}
@@ -17,7 +18,7 @@ verify() {
     done
 }
 
-@test "$LIBC_CC: exits, fatal signals, exec and fork" {
+@test "${LIBC_CC##*/}: exits, fatal signals, exec and fork" {
     for link in "${LINKS[@]}"; do
         build_cases endings "$link"
         verify by_return by_exit by_underscore_exit by_quick_exit by_assert by_handled_abort \
@@ -27,14 +28,14 @@ verify() {
     done
 }
 
-@test "$LIBC_CC: handlers" {
+@test "${LIBC_CC##*/}: handlers" {
     for link in "${LINKS[@]}"; do
         build_cases handlers "$link"
         verify jumping editing nested restarting
     done
 }
 
-@test "$LIBC_CC: threads" {
+@test "${LIBC_CC##*/}: threads" {
     for link in "${LINKS[@]}"; do
         echo "$link"
         build_cases threads "$link"
@@ -47,14 +48,15 @@ verify() {
             run_both ./program "$name"
             assert_work 1
         done
-        run_both ./program still_running
+        ICC_SNAPSHOT_SIGNAL=USR1 run_wrapped ./program snapshots
+        assert_equal "$status $output" "0 0"
         assert_profile_is_exact
         run_both ./program cancelled_anywhere
         assert_inexact "cancelled asynchronously"
     done
 }
 
-@test "$LIBC_CC: a plugin, in a counted host and in a plain one" {
+@test "${LIBC_CC##*/}: a plugin, in a counted host and in a plain one" {
     build_both "$COMPILER" -O2 -fPIC -shared -DWITHOUT_IFUNC "$PROGRAMS/runtime/plugin.c" -o plugin.so
     for build in build_both build_uncounted; do
         "$build" "$COMPILER" -O2 -pthread "$PROGRAMS/runtime/host.c" -o program

@@ -148,6 +148,14 @@ bool has_inline_assembly(Text source)
     return false;
 }
 
+void allow_every_instruction(Command *assembler)
+{
+    for (const char *const *feature = target()->clang_features; *feature; feature++) {
+        VEC_PUSH(*assembler, "-target-feature");
+        VEC_PUSH(*assembler, *feature);
+    }
+}
+
 bool has_long_nops(void)
 {
     return target()->machine == EM_X86_64;

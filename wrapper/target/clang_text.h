@@ -7,6 +7,9 @@
 /* `source` is in AT&T syntax, but for its file-scope assembly if `intel_file_scope`. */
 Text faithful_assembly(Text source, bool intel_file_scope);
 
+/* Lets a -cc1as command take every instruction that a function's attributes may have allowed. */
+void allow_every_instruction(Command *assembler);
+
 /* Whether any inline assembly in it may emit bytes. */
 bool has_inline_assembly(Text source);
 

@@ -7,11 +7,12 @@
 #include <stdint.h>
 
 typedef struct {
-    const char *cpu;               /* as a triple starts, and the runtime's folder is named */
-    uint16_t machine;              /* an ELF EM_ number */
-    const char *const *emulations; /* for the linker's -m; ends with a null */
-    const char *const *as_modes;   /* GNU as takes the last one given; the first is ours */
-    const char *clang_cpu;         /* one whose instructions cover link-time code */
+    const char *cpu;                   /* as a triple starts, and the runtime's folder is named */
+    uint16_t machine;                  /* an ELF EM_ number */
+    const char *const *emulations;     /* for the linker's -m; ends with a null */
+    const char *const *as_modes;       /* GNU as takes the last one given; the first is ours */
+    const char *clang_cpu;             /* the baseline, for -target-cpu */
+    const char *const *clang_features; /* without these, it would refuse what attributes allow */
     /* Assembly for an object that must not change how the program that links it is protected. */
     const char *harmless_notes;
     bool serves_musl;

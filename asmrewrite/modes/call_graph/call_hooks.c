@@ -35,12 +35,21 @@ bool loops_to_function_start(const Program *program, const Block *block)
            !first_of(program, &program->blocks.at[block->taken])->glued;
 }
 
+static bool makes_calls(const Program *program, const Function *function)
+{
+    for (uint32_t i = function->first_instruction; i < function->instruction_end; i++)
+        if (is_call(&program->instructions.at[i]))
+            return true;
+    return false;
+}
+
 /* Whether control may come here from deeper frames, other than just after a call: to a landing pad,
  * by a non-local goto, or past a mark that follows a call. The targets of tables are spared. */
 static bool may_resume_at(const Program *program, const Block *block)
 {
     const Instruction *first = first_of(program, block);
-    return first->may_catch ||
+    const Function *function = &program->functions.at[block->function];
+    return (first->may_catch && (function->is_cold_part || makes_calls(program, function))) ||
            (first > program->instructions.at && is_call(first - 1) && first[-1].glued_after);
 }
 

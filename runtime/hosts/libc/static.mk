@@ -21,6 +21,7 @@ MEMBERS_split-glibc := $(MEMBERS_everywhere) setcontext swapcontext \
 WRAPPED_IF_USED_split-glibc := fork thrd_create pthread_setcanceltype
 
 WRAPPED_musl := $(WRAPPED_everywhere) _Fork __pthread_create
-NEEDED_musl := _pthread_cleanup_push
+# musl calls these by their public names.
+NEEDED_musl := _pthread_cleanup_push execve pthread_create sigaction
 MEMBERS_musl := $(MEMBERS_everywhere) pthread_create
 WRAPPED_IF_USED_musl := pthread_setcanceltype

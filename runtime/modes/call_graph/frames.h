@@ -74,7 +74,7 @@ struct Calls {
     uint32_t handler_count;
     uintptr_t low, high;                             /* the stack of the innermost handler */
     volatile uintptr_t readable_page, readable_from; /* see holds_return_address() */
-    volatile bool has_lost_track;
+    volatile bool has_lost_track, has_frameless_call;
     uint64_t run_count, closing_count;
     Arena site_memory;
     Callee *callees[CALLEE_LISTS];

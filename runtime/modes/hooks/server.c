@@ -137,6 +137,10 @@ INLINE bool prepare_arrival(Work *work)
     for (bool is_active;; leave_frames_below(calls, calls->top->sp + 1, work->now)) {
         if (!find_site(work) || !is_top_active(work, &is_active))
             return false;
+        /* With a link register, a caller may share its stack pointer with its callee. */
+        if (RETURN_PLACES_ABOVE && is_active && calls->top->sp == work->sp &&
+            calls->top->site->return_address != work->site->return_address)
+            calls->has_frameless_call = true;
         if (is_active)
             return calls->top < calls->end || (work->is_locked && make_room(calls));
     }

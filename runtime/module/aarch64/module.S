@@ -91,12 +91,61 @@ function __icc_enter
         cbz x16, 3f
         keep_registers
         add x0, sp, #KEPT_LINK
-        bl module_enter
+        bl enter_with_vectors_kept
         identify_thread x0, 2f
         str x16, [x17]
 2:      restore_registers
 3:      ret
 end __icc_enter
+
+/* A system call clears most of SVE's registers, which may hold arguments, and ends streaming mode.
+ * Linux answers for the ID registers without doing either. */
+#define EACH_VECTOR 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+#define SVCR s3_3_c4_c2_2
+
+.macro move_vectors operation
+        .irp n, EACH_VECTOR
+        \operation z\n, [sp, #2 + \n, mul vl]
+        .if \n < 16
+        \operation p\n, [sp, #\n, mul vl]
+        .endif
+        .endr
+.endm
+
+        .arch_extension sve
+function enter_with_vectors_kept
+        mov x1, #0
+        mrs x2, id_aa64pfr1_el1
+        tst x2, #0xf << 24
+        b.eq 1f
+        mrs x1, SVCR
+        and x1, x1, #1
+1:      mrs x2, id_aa64pfr0_el1
+        ubfx x2, x2, #32, #4
+        orr x2, x2, x1
+        cbnz x2, 2f
+        b module_enter
+2:      stp x29, x30, [sp, #-32]!
+        mov x29, sp
+        .cfi_def_cfa x29, 32
+        .cfi_offset x29, -32
+        .cfi_offset x30, -24
+        str x1, [x29, #16]
+        addvl sp, sp, #-17
+        addvl sp, sp, #-17
+        move_vectors str
+        bl module_enter
+        ldr x1, [x29, #16]
+        cbz x1, 3f
+        .inst 0xd503437f /* smstart sm */
+3:      move_vectors ldr
+        mov sp, x29
+        ldp x29, x30, [sp], #32
+        .cfi_def_cfa sp, 0
+        .cfi_restore x29
+        .cfi_restore x30
+        ret
+end enter_with_vectors_kept
 
 #ifdef WITHOUT_LIBC
 /* The wrapper starts a program here if its own start, __icc_entry, may have no entry check. */

@@ -17,6 +17,7 @@
 #define setcontext(...) abort()
 #define swapcontext(...) abort()
 #define sysv_signal(...) abort()
+#define __val __bits /* NOLINT: its name for the words of a set */
 #endif
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"

@@ -70,6 +70,7 @@ static Command assembler_for(const Command *compile)
         VEC_PUSH(assembler, "-target-cpu");
         VEC_PUSH(assembler, tuning ? tuning : cpu);
     }
+    allow_every_instruction(&assembler);
     return assembler;
 }
 

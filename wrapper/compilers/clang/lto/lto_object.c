@@ -28,6 +28,7 @@ Command lto_assembler(const char *clang)
     VEC_PUSH(assembler, "-massembler-no-warn"); /* about text that the user never sees */
     if (has_word(usual, "--mrelax-relocations"))
         VEC_PUSH(assembler, "--mrelax-relocations");
+    allow_every_instruction(&assembler);
     return assembler;
 }
 
