@@ -187,3 +187,13 @@ step_both_parts() {
         done
     done
 }
+
+@test "a C library that is not served gets one line, and a program that runs" {
+    printf 'void _start(void) { __asm__("syscall" : : "a"(60), "D"(answer())); }\n' >start.c
+    printf 'int answer(void) { return 7; }\n' >answer.c
+    gcc -c answer.c && ar rcs libc.a answer.o
+    run -0 icc-wrap gcc -w -static -nostdlib start.c -L. -lc -o program
+    assert_matches "$output" '^icc-wrap: warning: this program will not be counted: ./libc.a [a-z ]*$'
+    run -7 ./program
+    assert_equal "$output" ""
+}

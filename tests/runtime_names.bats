@@ -54,7 +54,7 @@ check_names() {
 @test "the runtime's objects define and import only reserved names" {
     nm -g "$BUILD"/lib/icc-wrap/x86_64/first-*.o | awk 'NF > 1 { print $NF }' | sort -u >names
     grep -q __icc_enter names
-    assert_equal "$(grep -v -e '^_' -e '^link_with_icc_wrap' names)" abort
+    assert_equal "$(grep -v -e '^_' -e '^link_with_icc_wrap' names)" ''
 }
 
 @test "the manual has the reason for each hook and import" {

@@ -186,7 +186,9 @@ static void *sleep_in_poll(void *unused)
 
 static void *hold_stdin(void *unused)
 {
+#ifdef __GLIBC__ /* musl's exit would wait for it */
     flockfile(stdin);
+#endif
     return sleep_in_poll(unused);
 }
 
