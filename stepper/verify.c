@@ -113,7 +113,11 @@ static void add_site(Comparison *comparison, uint32_t claimed, const Site *site)
     const Function *function = site->function;
     const Label *named = module_find_label(site->module, function->symbol);
     const Label label = named ? *named : (Label){.address = function->address};
-    Place place = place_of(site->module, &label, site->address - function->address);
+    /* The profile may know one of several namesakes by an alias. */
+    const Place by_address = {site->module, .position = site->address};
+    Place place = is_claimed(comparison, claimed, by_address)
+                      ? by_address
+                      : place_of(site->module, &label, site->address - function->address);
     if (is_claimed(comparison, claimed, place) ||
         (named && is_claimed(comparison, claimed, place_of(site->module, &label, 0)))) {
         place.site = site;

@@ -38,7 +38,7 @@ bool is_fault_signal(int number)
 
 static bool catches_default(int number)
 {
-    if (is_fault_signal(number) || number == host.halt_signal)
+    if (is_fault_signal(number))
         return true;
     return is_fatal_by_default(number) && !is_first_process();
 }
@@ -49,6 +49,7 @@ static Action action_for_kernel(int number, Action action)
         action.handler = (uintptr_t)signal_entry;
         action.flags = (action.flags | SA_SIGINFO) & ~(unsigned long)SA_RESETHAND;
     } else if (number == settings.snapshot_signal ||
+               number == host.halt_signal || /* glibc's posix_spawn() leaves it ignored */
                (action.handler == (uintptr_t)SIG_DFL && catches_default(number))) {
         action =
             (Action){(uintptr_t)signal_entry, SA_SIGINFO | SA_ONSTACK | SA_RESTART | RESTORER_FLAG,
