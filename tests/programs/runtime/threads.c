@@ -186,7 +186,7 @@ static void *sleep_in_poll(void *unused)
 
 static void *hold_stdin(void *unused)
 {
-#ifdef __GLIBC__ /* musl's exit would wait for it */
+#if defined __GLIBC__ && __GLIBC_MINOR__ < 38 /* any other libc's exit would wait for it */
     flockfile(stdin);
 #endif
     return sleep_in_poll(unused);
