@@ -3,6 +3,11 @@ BUILD ?= build
 PREFIX ?= /usr/local
 VERSION := 0.1.0
 
+# V=1 shows the commands.
+ifneq ($(V),1)
+.SILENT:
+endif
+
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 include .ci/deps.mk
 else
@@ -13,7 +18,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DICC_VERSION='"$(VERSION)"' -I.
 # SANITIZE reaches the tools alone: the runtime is linked into other people's programs.
 TOOL_CFLAGS = $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) $(SANITIZE)
-LINK_TOOL = mkdir -p $(@D) && $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -o $@ $^
+LINK_TOOL = echo 'Linking $@' && mkdir -p $(@D) && $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -o $@ $^
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
@@ -31,8 +36,9 @@ include $(sort $(wildcard */build.mk tests/*/build.mk)) .ci/lint.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 demo: all
-	$(BUILD)/bin/icc-wrap $(CC) -O2 samples/sort.c -o $(BUILD)/sort
-	$(BUILD)/sort
+	@for command in '$(BUILD)/bin/icc-wrap $(CC) -O2 samples/sort.c -o $(BUILD)/sort' $(BUILD)/sort; do \
+		echo "\$$ $$command" && $$command || exit; \
+	done
 
 TOOLS := icc-wrap icc-asm icc-report icc-step
 DESTINATION = $(DESTDIR)$(PREFIX)

@@ -21,6 +21,10 @@ PACKAGES_test-real := jq python3 g++ cmake xz-utils binutils-source googletest d
 PACKAGES_test-native-aarch64 := $(PACKAGES_test)
 PACKAGES_test-aarch64 := $(PACKAGES_test)
 PACKAGES_test-sanitized := $(PACKAGES_test)
+PACKAGES_test-toolchains := $(PACKAGES_test)
+PACKAGES_test-new-compilers := $(PACKAGES_test)
+PACKAGES_deb := dpkg-dev $(CROSS_COMPILERS)
+PACKAGES_test-deb := $(PACKAGES_deb) bats lintian man-db pkgconf qemu-user strace
 PACKAGES_bench := time python3 g++ clang valgrind duktape-dev libstb-dev libxxhash-dev \
 	nlohmann-json3-dev binutils-source xz-utils librust-lua52-sys-dev qemu-user $(CROSS_COMPILERS)
 PACKAGES_check-callgrind := $(PACKAGES_bench)
@@ -38,14 +42,16 @@ endif
 INSTALLED := $(shell dpkg-query -W -f '$${db:Status-Status}:$${Package}\n' $(NEEDED) 2>/dev/null)
 MISSING := $(filter-out $(patsubst installed:%,%,$(INSTALLED)),$(NEEDED))
 APT_GET := $(if $(filter 0,$(shell id -u)),,sudo )env DEBIAN_FRONTEND=noninteractive apt-get
+# dpkg prints pages whatever apt is told, and its errors are among them.
+quietly = $(if $(filter 1,$(V)),$(1),said=$$($(1) 2>&1) || { printf '%s\n' "$$said" >&2; exit 1; })
 
 .PHONY: deps after-deps $(GOALS)
 
 deps:
 	@echo 'Packages to install: $(or $(MISSING),none)'
 ifneq ($(MISSING),)
-	$(APT_GET) update -qq
-	$(APT_GET) install -qq --no-install-recommends $(MISSING)
+	$(call quietly,$(APT_GET) update -qq)
+	$(call quietly,$(APT_GET) install -qq --no-install-recommends $(MISSING))
 endif
 
 after-deps: deps

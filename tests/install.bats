@@ -20,6 +20,7 @@ EOF
     cat >fake/apt-get <<EOF
 #!/bin/sh
 echo "apt-get \$*" >>'$PWD/log'
+echo "dpkg's chatter"
 exit "\${APT_STATUS:-0}"
 EOF
     printf '#!/bin/sh\nexec "$@"\n' >fake/sudo
@@ -105,4 +106,24 @@ EOF
     mkdir scratch
     APT_STATUS=100 run -2 project_make -j4 clean deps BUILD="$PWD/scratch"
     [[ -d scratch ]]
+}
+
+@test "make deps shows what apt-get says only if it fails, or with V=1" {
+    fake_debian libzydis-dev
+    run -0 project_make deps clean BUILD="$PWD/scratch"
+    assert_equal "$output" "Packages to install: libzydis-dev"
+    run -0 project_make deps clean BUILD="$PWD/scratch" V=1
+    assert_contains "$output" "dpkg's chatter"
+    APT_STATUS=100 run -2 project_make deps clean BUILD="$PWD/scratch"
+    assert_contains "$output" "dpkg's chatter"
+}
+
+@test "make shows a compiler's errors, and its command only with V=1" {
+    local object=$PWD/obj/support/text.o
+    run -2 project_make BUILD="$PWD" "$object" CPPFLAGS='-include absent.h'
+    assert_contains "$output" "absent.h: No such file"
+    run -0 project_make BUILD="$PWD" "$object"
+    assert_equal "$output" ""
+    run -0 project_make BUILD="$PWD" "$object" -B V=1
+    assert_contains "$output" "-c support/text.c"
 }
