@@ -1,0 +1,4 @@
+.PHONY: test-deb
+
+test-deb: deb
+	@BUILD='$(abspath $(BUILD))' DEB='$(abspath $(DEB))' bats tests/deb/deb.bats
