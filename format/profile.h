@@ -21,8 +21,14 @@
 #define ICC_PROFILE_VERSION 3
 #define ICC_PROFILE_SUFFIX ".iccprof" /* of the files that the runtime names itself */
 
+#if __has_attribute(nonstring)
+#define ICC_UNTERMINATED __attribute__((nonstring))
+#else
+#define ICC_UNTERMINATED
+#endif
+
 typedef struct {
-    char magic[8];
+    char magic[8] ICC_UNTERMINATED;
     uint32_t version;
     uint32_t machine;   /* an ELF EM_ number */
     uint64_t family[2]; /* equal in processes that must not overwrite each other's profile */

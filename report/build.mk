@@ -1,7 +1,4 @@
-# Debian's plain libopcodes knows only the machine's own CPU.
-OPCODES_LIB ?= -lopcodes$(if $(filter /%,$(shell \
-	$(CC) $(LDFLAGS) -print-file-name=libopcodes-multiarch.so)),-multiarch)
-REPORT_LIBS = -ljansson -liberty -lbsd -lZydis -lelf $(OPCODES_LIB) -llzma
+REPORT_LIBS = $(OPCODES_LIBS) -ljansson -liberty -lbsd -lZydis -lelf -llzma
 # All but main.c. icc-step and the fuzzer use them too.
 REPORT := $(call objects,$(wildcard report/*/*.c report/*/*/*.c format/*.c))
 

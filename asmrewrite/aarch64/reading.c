@@ -1,6 +1,7 @@
 #include "asmrewrite/aarch64/reading.h"
 
-#include <dis-asm.h>
+#include "support/libopcodes.h"
+
 #include <dlfcn.h>
 #include <err.h>
 #include <stdarg.h>
@@ -56,21 +57,30 @@ static void note_address(bfd_vma address, disassemble_info *info)
     reading->address = (int64_t)address;
 }
 
-/* The library takes milliseconds to load, which every command for another CPU would pay. */
-#define OPCODES(library, name) __extension__((__typeof__(name) *)dlsym((library), #name))
+#ifdef OPCODES_LIBRARY
+/* A shared library takes milliseconds to load, which every command for another CPU would pay. */
+static void *find_in_library(const char *name)
+{
+    void *library = dlopen(OPCODES_LIBRARY, RTLD_LAZY);
+    void *function = library ? dlsym(library, name) : NULL;
+    if (!function)
+        errx(EXIT_FAILURE, "cannot read AArch64 code: %s", dlerror());
+    return function;
+}
+#define OPCODES(name) __extension__((__typeof__(name) *)find_in_library(#name))
+#else
+#define OPCODES(name) name
+#endif
 
 static disassembler_ftype start_disassembler(disassemble_info *info)
 {
-    void *library = dlopen(OPCODES_LIBRARY, RTLD_LAZY);
-    if (!library)
-        errx(EXIT_FAILURE, "cannot read AArch64 code: %s", dlerror());
-    OPCODES(library, init_disassemble_info)(info, NULL, print_plain, print_in_style);
+    OPCODES(init_disassemble_info)(info, NULL, print_plain, print_in_style);
     info->arch = bfd_arch_aarch64;
     info->endian = info->endian_code = BFD_ENDIAN_LITTLE;
     info->print_address_func = note_address;
-    const disassembler_ftype function = OPCODES(library, disassembler)(info->arch, false, 0, NULL);
+    const disassembler_ftype function = OPCODES(disassembler)(info->arch, false, 0, NULL);
     if (!function)
-        errx(EXIT_FAILURE, OPCODES_LIBRARY " was built without AArch64");
+        errx(EXIT_FAILURE, "cannot read AArch64 code: libopcodes was built without it");
     return function;
 }
 

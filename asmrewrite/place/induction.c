@@ -168,7 +168,7 @@ static Variable variable_of_loop(const Finder *finder, uint32_t header)
     for (RegisterSet rest = candidates; rest; rest &= rest - 1)
         zeros |= starts_at_zero(finder, header, rest & -rest) ? rest & -rest : 0;
     const uint32_t step = find_step(finder, header, zeros);
-    if (step != NO_INDEX || finder->estimates[header].trips <= ENTRY_AND_EXIT)
+    if (step != NO_INDEX || finder->estimates[header].trips <= (float)ENTRY_AND_EXIT)
         return (Variable){step, step != NO_INDEX};
     return (Variable){find_step(finder, header, candidates), false};
 }

@@ -1,5 +1,6 @@
 #include "asmrewrite/read/assembler.h"
 
+#include "asmrewrite/read/crel.h"
 #include "support/files.h"
 
 #include <gelf.h>
@@ -16,8 +17,10 @@ bool assemble_text(Program *program, Text text, Buffer *object)
     Buffer messages = {0};
     const bool assembled = !run_command(&command, &messages);
     program->assembler_warned |= messages.length != 0;
-    if (assembled)
+    if (assembled) {
         *object = scratch_read(&output);
+        expand_compact_relocations(object);
+    }
     free(messages.at);
     free(command.at);
     scratch_close(&input);

@@ -1,5 +1,6 @@
 #include "asmrewrite/read/plain.h"
 
+#include "asmrewrite/read/crel.h"
 #include "asmrewrite/read/object_reader.h"
 
 #include <stdlib.h>
@@ -59,9 +60,11 @@ static bool differs_in_padding_alone(const Program *program, const Section *sect
 
 bool match_plain(Program *program, Program *plain)
 {
-    *plain = (Program){.target = program->target, .twin = program->job->plain_object};
-    if (!plain->twin.length)
+    *plain = (Program){.target = program->target};
+    if (!program->job->plain_object.length)
         return true;
+    buffer_add_text(&plain->twin, buffer_text(&program->job->plain_object));
+    expand_compact_relocations(&plain->twin);
     if (!read_object(plain) || !order_as_twin(program, plain))
         return fail(program, differs);
     for (uint32_t i = 0; i < program->sections.count; i++)

@@ -13,6 +13,8 @@ static bool decode(Text code, Decoded *decoded)
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context, code.at, code.length,
                                                       &decoded->head)) &&
+           /* EVEX with an index above %r15 looks like this, of the Knights Corner coprocessor. */
+           decoded->head.encoding != ZYDIS_INSTRUCTION_ENCODING_MVEX &&
            ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, &decoded->head,
                                                    decoded->operands, decoded->head.operand_count));
 }

@@ -2,6 +2,7 @@
  */
 #include "asmrewrite/text/tokens.h"
 #include "asmrewrite/x86_64/scratch.h"
+#include "support/x86_64_encoding.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -136,6 +137,9 @@ static RelocationKind relocation_kind(uint32_t type)
     case R_X86_64_GOTPCREL:
     case R_X86_64_GOTPCRELX:
     case R_X86_64_REX_GOTPCRELX:
+    case APX_CODE_4_GOTPCRELX:
+    case APX_CODE_5_GOTPCRELX:
+    case APX_CODE_6_GOTPCRELX:
         return RELOCATION_GOT;
     case R_X86_64_TLSGD:
         return RELOCATION_TLS_CALL;

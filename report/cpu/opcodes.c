@@ -1,8 +1,8 @@
 #include "report/cpu/opcodes.h"
 
 #include "report/base/display.h"
+#include "support/libopcodes.h"
 
-#include <dis-asm.h>
 #include <stdarg.h>
 
 /* The operands of x86 start in this column. Other CPUs print a tab there, and before a comment. */

@@ -1,5 +1,7 @@
 #include "stepper/x86_64/cpu.h"
 
+#include "support/x86_64_encoding.h"
+
 #include <Zydis/Zydis.h>
 #include <sys/ptrace.h>
 #include <sys/user.h>
@@ -11,10 +13,13 @@ enum {
 
 InstructionKind cpu_classify(const uint8_t *code, size_t length)
 {
+    char room[X86_64_LONGEST_INSTRUCTION];
+    const Text older = without_rex2((Text){(const char *)code, length}, room);
     ZydisDecoder decoder;
     ZydisDecodedInstruction decoded;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, NULL, code, length, &decoded)))
+    if (ZYAN_FAILED(
+            ZydisDecoderDecodeInstruction(&decoder, NULL, older.at, older.length, &decoded)))
         return KIND_ORDINARY;
     if (decoded.attributes &
         (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE))

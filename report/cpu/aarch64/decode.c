@@ -1,7 +1,8 @@
 #include "report/cpu/aarch64/decode.h"
 
+#include "support/libopcodes.h"
+
 #include <ctype.h>
-#include <dis-asm.h>
 #include <stdlib.h>
 
 enum {

@@ -1,6 +1,7 @@
 #include "report/cpu/x86_64/classify.h"
 
 #include "report/cpu/x86_64/classes.h"
+#include "support/x86_64_encoding.h"
 
 typedef struct {
     ZydisDecodedInstruction instruction;
@@ -10,6 +11,8 @@ typedef struct {
 
 static bool decode(Decoded *decoded, Text bytes)
 {
+    char room[X86_64_LONGEST_INSTRUCTION];
+    bytes = without_rex2(bytes, room);
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.at, bytes.length, &decoded->instruction,

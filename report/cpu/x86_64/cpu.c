@@ -2,17 +2,22 @@
 
 #include "report/cpu/x86_64/classify.h"
 #include "report/cpu/x86_64/disassemble.h"
+#include "support/x86_64_encoding.h"
 
 #include <Zydis/Zydis.h>
 #include <elf.h>
 
 static size_t instruction_length(Text code)
 {
+    char room[X86_64_LONGEST_INSTRUCTION];
+    code = without_rex2(code, room);
     ZydisDecoder decoder;
     ZydisDecodedInstruction decoded;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, NULL, code.at, code.length, &decoded)))
-        return 0;
+    if (ZYAN_FAILED(
+            ZydisDecoderDecodeInstruction(&decoder, NULL, code.at, code.length, &decoded)) ||
+        decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX)
+        return length_with_vex(code);
     return decoded.length;
 }
 

@@ -1,8 +1,9 @@
 #include "report/cpu/x86_64/disassemble.h"
 
 #include "report/base/display.h"
+#include "support/libopcodes.h"
+#include "support/x86_64_encoding.h"
 
-#include <dis-asm.h>
 #include <elf.h>
 #include <stdlib.h>
 
@@ -47,6 +48,15 @@ static const char *relocation_suffix(uint32_t type)
         [R_X86_64_GOT64] = "@GOT",
         [R_X86_64_GOTOFF64] = "@GOTOFF",
         [R_X86_64_PLTOFF64] = "@PLTOFF",
+        [APX_CODE_4_GOTPCRELX] = "@GOTPCREL",
+        [APX_CODE_5_GOTPCRELX] = "@GOTPCREL",
+        [APX_CODE_6_GOTPCRELX] = "@GOTPCREL",
+        [APX_CODE_4_GOTTPOFF] = "@gottpoff",
+        [APX_CODE_5_GOTTPOFF] = "@gottpoff",
+        [APX_CODE_6_GOTTPOFF] = "@gottpoff",
+        [APX_CODE_4_GOTPC32_TLSDESC] = "@tlsdesc",
+        [APX_CODE_5_GOTPC32_TLSDESC] = "@tlsdesc",
+        [APX_CODE_6_GOTPC32_TLSDESC] = "@tlsdesc",
     };
     return type < COUNT_OF(suffixes) ? suffixes[type] : NULL;
 }
@@ -54,7 +64,8 @@ static const char *relocation_suffix(uint32_t type)
 /* The offset of these two is only the distance to the end of the instruction. */
 static bool shows_relocation_offset(uint32_t type)
 {
-    return type != R_X86_64_GOTTPOFF && type != R_X86_64_GOTPC32_TLSDESC;
+    const char *suffix = relocation_suffix(type);
+    return strcmp(suffix, "@gottpoff") != 0 && strcmp(suffix, "@tlsdesc") != 0;
 }
 
 /* For the target of a branch, and in a comment for a PC-relative operand. */
