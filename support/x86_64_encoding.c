@@ -34,6 +34,15 @@ static Text first_bytes(Text code)
                                                     : code;
 }
 
+bool is_jmpabs(Text code)
+{
+    code = first_bytes(code);
+    const size_t start = length_of_legacy_prefixes(code);
+    const uint8_t *at = (const uint8_t *)code.at + start;
+    return start + JMPABS_LENGTH <= code.length && at[0] == REX2 && !(at[1] & REX2_MAP) &&
+           at[2] == JMPABS;
+}
+
 /* Of several REX prefixes all but the last are ignored, which keeps the length. */
 Text without_rex2(Text code, char room[X86_64_LONGEST_INSTRUCTION])
 {
@@ -43,7 +52,7 @@ Text without_rex2(Text code, char room[X86_64_LONGEST_INSTRUCTION])
         return code;
     uint8_t *at = (uint8_t *)memcpy(room, head.at, head.length) + start;
     const uint8_t payload = at[1];
-    if (!(payload & REX2_MAP) && at[2] == JMPABS && start + JMPABS_LENGTH <= head.length) {
+    if (is_jmpabs(head)) {
         static const uint8_t indirect_jump[] = {0xff, 0xe0};
         memset(at, REX, JMPABS_LENGTH);
         memcpy(at + JMPABS_LENGTH - sizeof indirect_jump, indirect_jump, sizeof indirect_jump);

@@ -23,10 +23,11 @@ enum {
 };
 
 size_t length_of_legacy_prefixes(Text code);
+bool is_jmpabs(Text code);
 
 /* If `code` starts with an instruction that has APX's REX2 prefix, this is an older one, in `room`,
- * of the same length and kind. Its registers differ: %r16 to %r31 become the low ones. Otherwise
- * it is `code`. */
+ * of the same length and kind. Its registers differ: %r16 to %r31 become the low ones, and jmpabs
+ * goes by %rax. Otherwise it is `code`. */
 Text without_rex2(Text code, char room[X86_64_LONGEST_INSTRUCTION]);
 
 /* Of the instruction that starts `code`. 0 unless it is whole, and has a VEX or EVEX prefix. */

@@ -165,11 +165,20 @@ step_plain() {
         icc-step "${only[@]}" "${step_options[@]}" -o "$BATS_TEST_TMPDIR/steps.json" -- "$@"
 }
 
+# A native compiler may link against another copy.
+loaded_libc() {
+    if ((${#EMULATOR[@]})); then
+        gcc -print-file-name=libc.so.6
+    else
+        ldd "$BASH" | grep -o '/[^ ]*/libc\.so\.6'
+    fi
+}
+
 # As step_plain, and leaves a trace for check_trace. That holds libc too, which may leave a frame
 # and then call back. SKIP_LIBC=1 is faster, for a program in which it does not.
 trace_plain() {
     local step_options=(--trace="$BATS_TEST_TMPDIR/trace" --stack)
-    [[ -n ${SKIP_LIBC:-} ]] || step_options+=(--only "$(gcc -print-file-name=libc.so.6)")
+    [[ -n ${SKIP_LIBC:-} ]] || step_options+=(--only "$(loaded_libc)")
     LD_BIND_NOW=1 step_plain "$@"
 }
 

@@ -127,3 +127,11 @@ EOF
     run -0 project_make BUILD="$PWD" "$object" -B V=1
     assert_contains "$output" "-c support/text.c"
 }
+
+@test "a toolchain that fails to install leaves nothing that would pass for it" {
+    mkdir fake
+    printf '#!/bin/sh\nmkdir -p "%s"\nexit 1\n' "$PWD/toolchains/gcc/bin" >fake/micromamba
+    chmod +x fake/micromamba
+    PATH=$PWD/fake:$PATH run -2 project_make BUILD="$PWD" "$PWD/toolchains/gcc"
+    assert_equal "$(find toolchains)" toolchains
+}

@@ -16,6 +16,8 @@ bool x86_64_decode_rex2(Text code, Facts *facts)
     const Text older = without_rex2(code, room);
     if (older.at == code.at || !x86_64_decode(older, facts))
         return false;
+    if (is_jmpabs(code))
+        facts->reads = 0;
     facts->kills &= STATUS_FLAGS;
     facts->reads |= facts->result;
     facts->step = 0;

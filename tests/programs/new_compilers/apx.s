@@ -13,7 +13,6 @@ f:
 	pushp	%r17
 	mov	$0x123456789, %r18
 	movzbl	8(%r19,%r20,4), %r21d
-	mov	f@GOTPCREL(%rip), %r16
 	add	environ@GOTPCREL(%rip), %r16, %r17
 	add	%rax, %rbx, %rcx
 	add	$1, (%rsp), %rcx
@@ -34,6 +33,7 @@ f:
 	jz	.Lvectors
 	cfcmovb	(%rax), %rbx
 	setzuo	%al
+	mov	f@GOTPCREL(%rip), %r16
 	call	*%r16
 	jmp	*8(%r17)
 .Lvectors:
