@@ -43,7 +43,8 @@ def code_symbols(path: str) -> list[tuple[str, int]]:
 @cache
 def toolchain_symbols(name: str) -> set[str]:
     """Listed once for the whole run: that takes longer than most tests."""
-    kept = Path(os.environ["BATS_RUN_TMPDIR"]) / f"{name}.symbols"
+    cpu = os.environ.get("TEST_CPU", "native")
+    kept = Path(os.environ["BATS_RUN_TMPDIR"]) / f"{name}.{cpu}.symbols"
     if not kept.exists():
         path = output_of("gcc", f"-print-file-name={name}").strip()
         draft = kept.with_suffix(f".{os.getpid()}")
