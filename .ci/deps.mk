@@ -15,13 +15,14 @@ PACKAGES_test-csmith := $(PACKAGES_test)
 PACKAGES_fuzz := g++ clang libclang-rt-dev
 PACKAGES_test += autoconf automake libtool cmake meson ninja-build ccache gfortran
 PACKAGES_test += chromium
-PACKAGES_test += man-db pkgconf
+PACKAGES_test += man-db pkgconf musl-tools
 PACKAGES_test-real := jq python3 g++ cmake xz-utils binutils-source googletest dejagnu \
 	bison flex zlib1g-dev
 PACKAGES_test-native-aarch64 := $(PACKAGES_test)
 PACKAGES_test-aarch64 := $(PACKAGES_test)
 PACKAGES_test-sanitized := $(PACKAGES_test)
-PACKAGES_test-toolchains := $(PACKAGES_test)
+PACKAGES_test-libcs := $(PACKAGES_test) dpkg-dev
+PACKAGES_test-toolchains := $(PACKAGES_test-libcs)
 PACKAGES_test-new-compilers := $(PACKAGES_test)
 PACKAGES_deb := dpkg-dev $(CROSS_COMPILERS)
 PACKAGES_test-deb := $(PACKAGES_deb) bats lintian man-db pkgconf qemu-user strace

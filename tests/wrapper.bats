@@ -177,7 +177,8 @@ with glibc or musl and for AArch64 with glibc"
 
 @test "an unsupported target builds plain, with one warning" {
     echo 'int f(void) { return 1; }' >other.c
-    for command in "gcc -m32" "gcc -mx32" "clang -m32" "clang --target=aarch64-linux-gnu"; do
+    for command in "gcc -m32" "gcc -mx32" "clang -m32" "clang --target=riscv64-linux-gnu" \
+        "clang --target=aarch64-linux-musl"; do
         # shellcheck disable=SC2086
         run -0 icc-wrap $command -c main.c other.c
         assert_equal "${#lines[@]}" 1

@@ -73,7 +73,7 @@ static size_t read_thread_file(const Thread *thread, const char *name, char *tex
  * locks and pages, anywhere in the program's code. */
 static bool waits_for_emulator(const char *text, uintptr_t pc)
 {
-    if (!pc || is_own_memory(pc)) /* a thread that has exited has none */
+    if (!pc || is_under_valgrind() || is_own_memory(pc)) /* a thread that has exited has none */
         return false;
     const char *futex = after_prefix(text, "202 0x"); /* as x86-64 and AArch64 number it */
     futex = futex ? futex : after_prefix(text, "98 0x");
@@ -86,7 +86,10 @@ static bool is_blocked(const Thread *thread)
     char text[256];
     if (!read_thread_file(thread, "/syscall", text, sizeof text) || after_prefix(text, "running"))
         return false;
-    const uintptr_t pc = pc_of_thread(text);
+    const char *digits = text + strlen(text);
+    while (digits > text && digits[-1] != 'x')
+        digits--;
+    const uintptr_t pc = take_number(&digits, 16);
     return !waits_for_emulator(text, pc) &&
            (!after_prefix(text, "-1 ") || (!code_address(pc).module && !modes_have_hooks()));
 }

@@ -16,6 +16,30 @@ enum {
 
 extern const char _start[] __attribute__((weak));
 
+#pragma GCC visibility push(hidden)
+extern const Elf64_Dyn _DYNAMIC[] __attribute__((weak));
+extern const char __ehdr_start[] __attribute__((weak)), own_data_end[];
+#pragma GCC visibility pop
+
+/* In a static PIE nothing has applied the relocations yet, and perhaps nothing will. The runtime's
+ * are in the GOT and in its data, which lie between these two symbols. */
+static void relocate_runtime(void)
+{
+    const uintptr_t base = (uintptr_t)__ehdr_start;
+    uintptr_t table = 0, count = 0;
+    for (const Elf64_Dyn *at = _DYNAMIC; at && at->d_tag != DT_NULL; at++) {
+        table = at->d_tag == DT_RELA ? at->d_un.d_ptr : table;
+        count = at->d_tag == DT_RELACOUNT ? at->d_un.d_val : count;
+    }
+    const Elf64_Rela *relocations = (const Elf64_Rela *)(table < base ? base + table : table);
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t *place = (uintptr_t *)(base + relocations[i].r_offset);
+        if ((uintptr_t)place > (uintptr_t)_DYNAMIC && (uintptr_t)place < (uintptr_t)own_data_end &&
+            *place < base)
+            *place = base + (uintptr_t)relocations[i].r_addend;
+    }
+}
+
 static void start(char *const *environment, const Elf64_auxv_t *entries)
 {
     Host description = {.environment = environment,
@@ -64,7 +88,12 @@ static bool start_from_stack(const uintptr_t *stack)
 
 void module_enter(const uintptr_t *stack)
 {
-    if (!threads && !(stack && start_from_stack(stack)))
+    static bool has_started;
+    if (has_started)
+        return;
+    has_started = true;
+    relocate_runtime();
+    if (!stack || !start_from_stack(stack))
         start_from_proc();
 }
 

@@ -6,7 +6,7 @@
 SECTIONS
 {
     .rodata 0 : { *(.rodata .rodata.*) BYTE(0) . = ALIGN(64); }
-    .data 0 : { *(.data) . = ALIGN(64); }
+    .data 0 : { *(.data .data.*) . = ALIGN(64); own_data_end = .; }
     .arcs.icc 0 : { *(.arcs.icc) }
     .bss 0 : { *(.bss) . = ALIGN(64); }
 }

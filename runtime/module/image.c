@@ -8,7 +8,6 @@ extern HandlerCall call_handler;
 extern intptr_t thread_id_place;
 extern char __icc_header_is_used __attribute__((weak));
 
-/* Filled by code: nothing applies relocations in a static PIE without libc. */
 Image module_image;
 #pragma GCC visibility pop
 

@@ -7,7 +7,6 @@
 #include <stdatomic.h>
 #include <sys/uio.h>
 #include <time.h>
-#include <unistd.h>
 
 SignalSet set_signal_mask(SignalSet mask)
 {
@@ -115,24 +114,14 @@ bool is_readable(const void *word)
 
 bool is_own_memory(uintptr_t address)
 {
-    /* This reads a path, and then finds that there is no such descriptor or file. */
-    return KERNEL(faccessat, -1, address & -(uintptr_t)SMALLEST_PAGE_BYTES, F_OK) != -EFAULT;
-}
-
-uintptr_t pc_of_thread(const char *text)
-{
-    const char *digits = text + strlen(text);
-    while (digits > text && digits[-1] != 'x')
-        digits--;
-    return take_number(&digits, 16);
+    /* This reads an action, and then finds that there is no such signal. */
+    return KERNEL(rt_sigaction, 0, address & -(uintptr_t)SMALLEST_PAGE_BYTES, NULL,
+                  sizeof(SignalSet)) != -EFAULT;
 }
 
 bool is_emulated(void)
 {
-    char text[256];
-    const uintptr_t pc =
-        read_file("/proc/thread-self/syscall", text, sizeof text) ? pc_of_thread(text) : 0;
-    return is_under_valgrind() || (pc && !is_own_memory(pc));
+    return is_under_valgrind() || KERNEL(process_vm_readv, 0, NULL, 0, NULL, 0, 0) == -ENOSYS;
 }
 
 SignalSet pending_signals(void)

@@ -55,9 +55,6 @@ bool is_readable(const void *word);
 /* Whether the program has readable memory there, and not just an emulator that runs it. */
 bool is_own_memory(uintptr_t address);
 
-/* The pc, in the text of a thread's `syscall` file in /proc. */
-uintptr_t pc_of_thread(const char *text);
-
 bool is_emulated(void);
 
 /* Copies memory that may not be there, and returns how much was. */

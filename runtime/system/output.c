@@ -20,13 +20,21 @@ static bool is_asked_to_end(void)
     return is_in_a_hurry || pending_signals() & requests;
 }
 
+static bool has_room(int file)
+{
+    struct pollfd request = {.fd = file, .events = POLLOUT};
+#ifdef SYS_poll
+    return KERNEL(poll, &request, 1, POLL_MILLISECONDS) != 0;
+#else
+    return KERNEL(ppoll, &request, 1,
+                  (&(struct timespec){0, POLL_MILLISECONDS * (long)MILLISECOND})) != 0;
+#endif
+}
+
 /* Signals are blocked here, so a blocking write could outlast any attempt to end the program. */
 static bool wait_for_reader(const Output *out)
 {
-    struct pollfd request = {.fd = out->file, .events = POLLOUT};
-    for (int64_t waited = 0;
-         KERNEL(ppoll, &request, 1,
-                (&(struct timespec){0, POLL_MILLISECONDS * (long)MILLISECOND})) == 0;) {
+    for (int64_t waited = 0; !has_room(out->file);) {
         waited += POLL_MILLISECONDS;
         if (waited >= out->patience || (waited >= HURRIED_MILLISECONDS && is_asked_to_end()))
             return false;

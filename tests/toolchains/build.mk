@@ -1,9 +1,7 @@
 # Tests with toolchains from conda-forge. See docs/toolchains.md.
-.PHONY: test-toolchains test-new-compilers test-libcs
+.PHONY: test-toolchains test-new-compilers
 
 test-toolchains: test-new-compilers test-libcs
-
-test-libcs:
 
 # An environment with the packages in CONDA_NAME. It holds its own path, so it cannot be made
 # elsewhere and moved here; and half of one must not pass for the whole.

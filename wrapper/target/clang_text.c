@@ -103,6 +103,24 @@ static bool copy_long_immediate(Buffer *out, Text line)
     return false;
 }
 
+/* clang 23 prints `{nf} shrb %bl, %al` for a shift by one, and cannot read that back. */
+static bool copy_flagless_shift(Buffer *out, Text line)
+{
+    static const char *const shifts[] = {"shlb\t%", "shrb\t%", "sarb\t%", "rolb\t%", "rorb\t%"};
+    for (size_t i = 0; i < COUNT_OF(shifts) && text_starts(line, "\t{nf}"); i++) {
+        const char *shift = memmem(line.at, line.length, shifts[i], strlen(shifts[i]));
+        if (!shift)
+            continue;
+        const Text operands = text_skip(line, (size_t)(shift - line.at) + strlen(shifts[i]) - 1);
+        if (text_starts(operands, "%cl,") || !contains(operands, ", %"))
+            return false;
+        buffer_format(out, "%.*s$1, %.*s", (int)(operands.at - line.at), line.at,
+                      TEXT_ARGS(operands));
+        return true;
+    }
+    return false;
+}
+
 Text faithful_assembly(Text source, bool intel_file_scope)
 {
     Buffer out = {0};
@@ -114,6 +132,8 @@ Text faithful_assembly(Text source, bool intel_file_scope)
             needs_one = true;
             continue;
         }
+        if (copy_flagless_shift(&out, line))
+            continue;
         buffer_add_text(&out, line);
         if (starts_inline_assembly(line))
             rest = copy_inline_assembly(&out, rest, false);

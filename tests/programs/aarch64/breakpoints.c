@@ -66,9 +66,11 @@ int main(int argc, char **argv)
     }
     if (argc > 1 && !strcmp(argv[1], "storm")) {
         for (long i = 0; i < 300; i++) {
+            const long before = signals;
             setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 100 + i}, NULL);
-            for (const long before = signals; signals == before;)
+            do
                 run_course();
+            while (signals == before);
         }
     }
     printf("%ld\n", begun);
