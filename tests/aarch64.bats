@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # What is particular to AArch64 code. `make test-aarch64` runs the general tests on it too.
 
-TEST_CPU=aarch64
+export TEST_CPU=aarch64
 load helpers
 
 SOURCES=$PROGRAMS/aarch64
@@ -44,9 +44,9 @@ assert_code_is_sound() {
 }
 
 @test "aarch64: hand-written code keeps its branches, literals, registers and flags" {
-    for build in gcc "--icc-every-block gcc" "--icc-callgraph --icc-budget clang"; do
+    for way in gcc "--icc-every-block gcc" "--icc-callgraph --icc-budget clang"; do
         # shellcheck disable=SC2086 # several words
-        assert_code_is_sound $build "$SOURCES/hazards.S"
+        assert_code_is_sound $way "$SOURCES/hazards.S"
         assert_equal "$status" 0
     done
 }
@@ -73,6 +73,7 @@ assert_code_is_sound() {
     for entry in -Wl,-e,begin "-Wl,-T,$PWD/entry.ld"; do
         assert_exact gcc -O2 -nostdlib -static -I"$PROGRAMS/links" "$entry" "$PWD/begin.c" "$PROGRAMS/links/part.c"
     done
+    assert_exact gcc -O2 -nostdlib -static-pie "$PROGRAMS"/links/{start,part}.c
     # libc's start calls it.
     printf '%s\n' 'void *sbrk(long n) { static char heap[1 << 20]; static long used; return heap + (used += n) - n; }' \
         'void *__sbrk(long n) { return sbrk(n); } int main(void) { return 0; }' >early.c

@@ -2,7 +2,7 @@
 # A signal at every instruction of AArch64 code, the added ones too. SEEDS chooses other programs.
 # shellcheck disable=SC2034 # $SKIP_LIBC is for the helpers
 
-TEST_CPU=aarch64
+export TEST_CPU=aarch64
 load helpers
 
 # build_course [--icc-...] COMPILER FLAGS...
@@ -64,7 +64,7 @@ assert_prefixes() {
         echo "$(icc-report --json "$profile" | jq .total) $profile"
     done | sort -n | grep -v "^0 " | cut -d ' ' -f 2)
     run_wrapped ./program
-    check_trace "$@" "${stopped[@]}" "$PROFILES"
+    check_trace "${stopped[@]}" "$PROFILES"
 }
 
 @test "aarch64: a handler may run the code that it interrupted, at any instruction" {

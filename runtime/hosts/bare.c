@@ -1,5 +1,6 @@
 /* An executable without libc, or whose libc is counted code. The core starts at the first entry
  * check or routed system call. */
+#pragma GCC visibility push(hidden) /* so that it can start before the GOT is filled */
 #include "runtime/control/loading.h"
 #include "runtime/control/requests.h"
 #include "runtime/control/routes.h"
@@ -7,6 +8,8 @@
 #include "runtime/core/settings.h"
 #include "runtime/counting/attach.h"
 #include "runtime/threads/thread.h"
+
+#pragma GCC visibility pop
 
 #include <linux/sched.h>
 
@@ -16,25 +19,36 @@ enum {
 
 extern const char _start[] __attribute__((weak));
 
-#pragma GCC visibility push(hidden)
-extern const Elf64_Dyn _DYNAMIC[] __attribute__((weak));
-extern const char __ehdr_start[] __attribute__((weak)), own_data_end[];
-#pragma GCC visibility pop
+extern const char own_data_end[] __attribute__((visibility("hidden")));
+
+static uintptr_t auxiliary_value(const Elf64_auxv_t *entries, uint64_t type, uintptr_t otherwise)
+{
+    while (entries->a_type != AT_NULL && entries->a_type != type)
+        entries++;
+    return entries->a_type == type ? entries->a_un.a_val : otherwise;
+}
 
 /* In a static PIE nothing has applied the relocations yet, and perhaps nothing will. The runtime's
- * are in the GOT and in its data, which lie between these two symbols. */
-static void relocate_runtime(void)
+ * are in the GOT and in its data, which follow the dynamic section. */
+static void relocate_runtime(const Elf64_auxv_t *entries)
 {
-    const uintptr_t base = (uintptr_t)__ehdr_start;
+    const Elf64_Phdr *segments = (const Elf64_Phdr *)auxiliary_value(entries, AT_PHDR, 0);
+    const uintptr_t base = (uintptr_t)segments & -(uintptr_t)SMALLEST_PAGE_BYTES;
+    if (!segments || ((const Elf64_Ehdr *)base)->e_type != ET_DYN)
+        return;
+    const Elf64_Dyn *dynamic = NULL;
+    for (size_t i = 0; i < auxiliary_value(entries, AT_PHNUM, 0); i++)
+        if (segments[i].p_type == PT_DYNAMIC)
+            dynamic = (const Elf64_Dyn *)(base + segments[i].p_vaddr);
     uintptr_t table = 0, count = 0;
-    for (const Elf64_Dyn *at = _DYNAMIC; at && at->d_tag != DT_NULL; at++) {
+    for (const Elf64_Dyn *at = dynamic; at && at->d_tag != DT_NULL; at++) {
         table = at->d_tag == DT_RELA ? at->d_un.d_ptr : table;
         count = at->d_tag == DT_RELACOUNT ? at->d_un.d_val : count;
     }
     const Elf64_Rela *relocations = (const Elf64_Rela *)(table < base ? base + table : table);
     for (size_t i = 0; i < count; i++) {
         uintptr_t *place = (uintptr_t *)(base + relocations[i].r_offset);
-        if ((uintptr_t)place > (uintptr_t)_DYNAMIC && (uintptr_t)place < (uintptr_t)own_data_end &&
+        if ((uintptr_t)place > (uintptr_t)dynamic && (uintptr_t)place < (uintptr_t)own_data_end &&
             *place < base)
             *place = base + (uintptr_t)relocations[i].r_addend;
     }
@@ -42,17 +56,12 @@ static void relocate_runtime(void)
 
 static void start(char *const *environment, const Elf64_auxv_t *entries)
 {
-    Host description = {.environment = environment,
-                        .is_privileged = true,
-                        .reserved_signals = signal_bit(HALT_SIGNAL),
-                        .halt_signal = HALT_SIGNAL,
-                        .main_stack = (uintptr_t)__builtin_frame_address(0)};
-    for (; entries->a_type != AT_NULL; entries++) {
-        if (entries->a_type == AT_SECURE)
-            description.is_privileged = entries->a_un.a_val != 0;
-        if (entries->a_type == AT_HWCAP2)
-            description.hwcap2 = entries->a_un.a_val;
-    }
+    const Host description = {.environment = environment,
+                              .is_privileged = auxiliary_value(entries, AT_SECURE, true) != 0,
+                              .hwcap2 = auxiliary_value(entries, AT_HWCAP2, 0),
+                              .reserved_signals = signal_bit(HALT_SIGNAL),
+                              .halt_signal = HALT_SIGNAL,
+                              .main_stack = (uintptr_t)__builtin_frame_address(0)};
     start_core(&description);
     *own_image()->routes_calls = false;
     add_executable(own_image());
@@ -63,6 +72,7 @@ static void start_from_proc(void)
     Arena scratch = {0};
     Elf64_auxv_t entries[64] = {0};
     read_file("/proc/self/auxv", (char *)entries, sizeof entries - sizeof *entries);
+    relocate_runtime(entries);
     start(read_environment(&scratch, process_id()), entries);
     release(&scratch);
 }
@@ -82,18 +92,14 @@ static bool start_from_stack(const uintptr_t *stack)
     char *const *environment = (char *const *)first + 2 + *first, *const *end = environment;
     while (*end)
         end++;
+    relocate_runtime((const Elf64_auxv_t *)(end + 1));
     start(environment, (const Elf64_auxv_t *)(end + 1));
     return true;
 }
 
 void module_enter(const uintptr_t *stack)
 {
-    static bool has_started;
-    if (has_started)
-        return;
-    has_started = true;
-    relocate_runtime();
-    if (!stack || !start_from_stack(stack))
+    if (!threads && !(stack && start_from_stack(stack)))
         start_from_proc();
 }
 

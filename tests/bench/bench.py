@@ -59,7 +59,7 @@ class Listing:
 
 
 LISTINGS = (
-    Listing("aarch64", "Extra instructions for each 100 of the program's own on AArch64, under QEMU",
+    Listing("aarch64", "Extra instructions for each 100 of the program's own, on AArch64",
             aarch64_costs.figures),
     Listing("runtime", "Threads and start-up", runtime_costs.figures),
     Listing("count", "CPU time of one icc_count(), in ns", count_costs.figures),

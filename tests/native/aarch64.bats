@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The tools as an Arm machine builds them, run under QEMU. build.mk has built them in $BUILD/native.
 
-TEST_CPU=aarch64
+export TEST_CPU=aarch64
 load ../helpers
 
 NATIVE=$BUILD/native

@@ -19,6 +19,7 @@
 #include <stdlib.h>
 #include <sys/single_threaded.h>
 #include <threads.h>
+#include <unistd.h>
 
 /* Weak, since a test may wrap the same name. */
 #define WRAP(type, name, parameters)                     \
@@ -47,7 +48,6 @@ WEAK pid_t __libc_fork(void);
 WEAK int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
                            void *dso);
 WEAK void __init_tls(void); /* only musl has it */
-extern char **__environ;
 #pragma weak __libc_single_threaded
 
 WRAP(void, abort, (void))

@@ -23,13 +23,24 @@ static long add_narrow(long amount)
 static long (*volatile const operations[])(long) = {raise_to, add_narrow};
 
 #define CASE(n) \
-    case n: \
-        return x & (n) ? operations[(n) % 2](x + (n)) * (n) : x - (n);
+    case n:     \
+        return x & (n) ? operations[(n) % 2](x + (n)) * (n) : x - (n)
 
 __attribute__((noinline)) static long choose(long x)
 {
     switch (x % 17) {
-        CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) CASE(9) CASE(10) CASE(11) CASE(12)
+        CASE(1);
+        CASE(2);
+        CASE(3);
+        CASE(4);
+        CASE(5);
+        CASE(6);
+        CASE(7);
+        CASE(8);
+        CASE(9);
+        CASE(10);
+        CASE(11);
+        CASE(12);
     default:
         return 0;
     }
