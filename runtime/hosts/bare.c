@@ -34,7 +34,8 @@ static void relocate_runtime(const Elf64_auxv_t *entries)
 {
     const Elf64_Phdr *segments = (const Elf64_Phdr *)auxiliary_value(entries, AT_PHDR, 0);
     const uintptr_t base = (uintptr_t)segments & -(uintptr_t)SMALLEST_PAGE_BYTES;
-    if (!segments || ((const Elf64_Ehdr *)base)->e_type != ET_DYN)
+    static const volatile void *volatile itself = &itself;
+    if (itself == &itself || !segments)
         return;
     const Elf64_Dyn *dynamic = NULL;
     for (size_t i = 0; i < auxiliary_value(entries, AT_PHNUM, 0); i++)
@@ -45,11 +46,10 @@ static void relocate_runtime(const Elf64_auxv_t *entries)
         table = at->d_tag == DT_RELA ? at->d_un.d_ptr : table;
         count = at->d_tag == DT_RELACOUNT ? at->d_un.d_val : count;
     }
-    const Elf64_Rela *relocations = (const Elf64_Rela *)(table < base ? base + table : table);
-    for (size_t i = 0; i < count; i++) {
+    const Elf64_Rela *relocations = (const Elf64_Rela *)(base + table);
+    for (size_t i = 0; table && i < count; i++) {
         uintptr_t *place = (uintptr_t *)(base + relocations[i].r_offset);
-        if ((uintptr_t)place > (uintptr_t)dynamic && (uintptr_t)place < (uintptr_t)own_data_end &&
-            *place < base)
+        if ((uintptr_t)place > (uintptr_t)dynamic && (uintptr_t)place < (uintptr_t)own_data_end)
             *place = base + (uintptr_t)relocations[i].r_addend;
     }
 }
@@ -70,7 +70,7 @@ static void start(char *const *environment, const Elf64_auxv_t *entries)
 static void start_from_proc(void)
 {
     Arena scratch = {0};
-    Elf64_auxv_t entries[64] = {0};
+    static Elf64_auxv_t entries[64];
     read_file("/proc/self/auxv", (char *)entries, sizeof entries - sizeof *entries);
     relocate_runtime(entries);
     start(read_environment(&scratch, process_id()), entries);
