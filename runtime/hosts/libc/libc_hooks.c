@@ -46,7 +46,7 @@ static bool has_had_threads(void)
 {
     if (traits.is_single_threaded)
         return !*traits.is_single_threaded;
-    if (THREADS_FLAG_PLACE && !is_musl())
+    if (THREADS_FLAG_PLACE != 0 && !is_musl())
         return *(const int *)((const char *)__builtin_thread_pointer() + THREADS_FLAG_PLACE) != 0;
     return host.is_plain || has_started_threads;
 }
@@ -98,7 +98,7 @@ int hooked_sigaction(int number, const struct sigaction *wanted, struct sigactio
     Action next = {0}, previous = {0};
     if (wanted) {
         next = (Action){(uintptr_t)wanted->sa_handler, (unsigned)wanted->sa_flags | RESTORER_FLAG,
-                        RESTORER_FLAG ? signal_return : wanted->sa_restorer, 0};
+                        RESTORER_FLAG != 0 ? signal_return : wanted->sa_restorer, 0};
         memcpy(&next.mask, &wanted->sa_mask, sizeof next.mask);
     }
     const long result = change_action(number, wanted ? &next : NULL, &previous);

@@ -138,7 +138,7 @@ INLINE bool prepare_arrival(Work *work)
         if (!find_site(work) || !is_top_active(work, &is_active))
             return false;
         /* With a link register, a caller may share its stack pointer with its callee. */
-        if (RETURN_PLACES_ABOVE && is_active && calls->top->sp == work->sp &&
+        if (RETURN_PLACES_ABOVE > 0 && is_active && calls->top->sp == work->sp &&
             calls->top->site->return_address != work->site->return_address)
             calls->has_frameless_call = true;
         if (is_active)

@@ -108,7 +108,7 @@ bool start_dynamic(const DynamicHost *description)
         read_symbol_table(threads_library->l_ld, threads_library->l_addr, &libpthread);
     const bool has_musl = find_symbol(&libc, "_dl_debug_addr") != NULL;
     misses_late_threads =
-        !description->is_single_threaded && !threads_library && !THREADS_FLAG_PLACE;
+        !description->is_single_threaded && !threads_library && THREADS_FLAG_PLACE == 0;
     Host own = describe_host(
         description->environment,
         (LibcTraits){description->is_single_threaded, symbol_address(&libc, "abort"),
