@@ -180,6 +180,12 @@ assert_prefixes() {
     done
 }
 
+@test "budget: a main thread that has left is not waited for" {
+    icc-wrap --icc-budget gcc -O2 -pthread "$PROGRAMS/runtime/threads.c" -o threads
+    limited "" ./threads main_leaves_first
+    assert_equal "$status $(figure functions .exact)" "0 true"
+}
+
 @test "budget: threads that have ended count, by what they ran" {
     limited "" "$METERED" threads_in_turn 3000
     local total

@@ -22,6 +22,10 @@ static void start_afresh(bool was_seen)
     if (parent && !was_seen) {
         parent->flags |= ICC_LIVE_SHARED;
         mark_inexact(REASON_UNSEEN_FORK);
+        /* This child may be here to exit, holding module.S's lock in its parent's counters. */
+        EACH_MODULE(module)
+            if (module->state == MODULE_LOADED)
+                *(volatile uint32_t *)module->image.counters = 0;
     }
     /* The kernel has wiped the rest already, and the child may have counted there since. */
     clear_copies(was_seen);

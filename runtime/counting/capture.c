@@ -73,7 +73,7 @@ static size_t read_thread_file(const Thread *thread, const char *name, char *tex
  * locks and pages, anywhere in the program's code. */
 static bool waits_for_emulator(const char *text, uintptr_t pc)
 {
-    if (!pc || is_under_valgrind() || is_own_memory(pc)) /* a thread that has exited has none */
+    if (is_under_valgrind() || is_own_memory(pc))
         return false;
     const char *futex = after_prefix(text, "202 0x"); /* as x86-64 and AArch64 number it */
     futex = futex ? futex : after_prefix(text, "98 0x");
@@ -90,6 +90,8 @@ static bool is_blocked(const Thread *thread)
     while (digits > text && digits[-1] != 'x')
         digits--;
     const uintptr_t pc = take_number(&digits, 16);
+    if (!pc) /* it has exited, and the others go on */
+        return true;
     return !waits_for_emulator(text, pc) &&
            (!after_prefix(text, "-1 ") || (!code_address(pc).module && !modes_have_hooks()));
 }

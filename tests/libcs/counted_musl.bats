@@ -55,3 +55,11 @@ assert_whole() {
     assert_equal "$status $output" "0 0"
     assert_profile_is_exact
 }
+
+@test "counted musl: a child of clone does not keep its parent from exiting" {
+    printf '%s\n' '#define _GNU_SOURCE' '#include <sched.h>' '#include <sys/wait.h>' 'char stack[65536];' \
+        'int run(void *x) { return 3; } int main(void) { clone(run, stack + 65536, 17, 0); wait(0); }' >clone.c
+    build_whole "$PWD/clone.c"
+    TIME_LIMIT=10 run_both ./program
+    assert_inexact "raw system call"
+}

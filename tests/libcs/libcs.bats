@@ -66,3 +66,22 @@ verify() {
         assert_equal "$(summary_of once | grep -c ' instructions in ')" 1
     done
 }
+
+@test "${LIBC_CC##*/}: a link's kind is that of its libc, whatever came before" {
+    build_cases endings -Wl,-Bstatic,-dy
+    verify by_exit
+    build_cases endings -static -Wl,--push-state,--as-needed,--pop-state
+    verify by_exit
+}
+
+@test "${LIBC_CC##*/}: a library's own thread is met in a plain host, and nothing calls the host's malloc" {
+    printf '%s\n' '#include <pthread.h>' 'static void *step(void *x) { return x; }' \
+        'void go(void) { pthread_t t; pthread_create(&t, 0, step, 0); pthread_join(t, 0); }' >go.c
+    printf '%s\n' 'static char heap[1 << 20]; static long used; void go(void); void free(void *p) {}' \
+        'void *malloc(unsigned long n) { return heap + (used += n + 15 & -16) - (n + 15 & -16); }' \
+        'int main(void) { const long early = used; go(); return early != 0; }' >host.c
+    build_both "$COMPILER" -w -O1 -pthread -fPIC -shared "$PWD/go.c" -o libgo.so
+    build_uncounted "$COMPILER" -w -fno-builtin -pthread "$PWD/host.c" ./libgo.so -o program
+    run_both ./program
+    assert_equal "$status $(icc-report threads --json "$PROFILES" | jq '.threads | length')" "0 2"
+}

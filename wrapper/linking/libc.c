@@ -12,7 +12,8 @@
 
 typedef struct {
     bool is_relocatable, is_foreign, is_shared;
-    bool wants_archives, has_libc, has_static_libc;
+    uint64_t wants_archives; /* the lowest bit; the others are what --push-state has saved */
+    bool has_libc, has_static_libc;
     const char *loader, *archive;
     Command folders;
 } Inputs;
@@ -26,10 +27,11 @@ bool names_libc(const char *word)
 /* Returns true if it took `next` too. */
 static bool read_word(Inputs *inputs, const char *word, const char *next)
 {
+    const char *option = word + starts_with(word, "--");
     const bool is_libc = strcmp(word, "-l") ? names_libc(word) : !strcmp(next, "c");
     if (is_libc && !inputs->has_libc) {
         inputs->has_libc = true;
-        inputs->has_static_libc = inputs->wants_archives || ends_with(word, ".a");
+        inputs->has_static_libc = inputs->wants_archives & 1 || ends_with(word, ".a");
         inputs->archive = word[0] != '-' ? word : NULL;
     } else if (IS_ONE_OF(word, "-r", "-i", "-Ur", "--relocatable")) {
         inputs->is_relocatable = true;
@@ -41,8 +43,14 @@ static bool read_word(Inputs *inputs, const char *word, const char *next)
         inputs->loader = strchr(word, '=') ? strchr(word, '=') + 1 : next;
     } else if (!strcmp(word, "--no-dynamic-linker")) {
         inputs->loader = NULL;
-    } else if (IS_ONE_OF(word, "-static", "-Bstatic", "-Bdynamic", "--pop-state")) {
-        inputs->wants_archives = ends_with(word, "static");
+    } else if (IS_ONE_OF(option, "-static", "-Bstatic", "-dn", "-non_shared")) {
+        inputs->wants_archives |= 1;
+    } else if (IS_ONE_OF(option, "-Bdynamic", "-dy", "-call_shared")) {
+        inputs->wants_archives &= ~(uint64_t)1;
+    } else if (!strcmp(option, "-push-state")) {
+        inputs->wants_archives = inputs->wants_archives << 1 | (inputs->wants_archives & 1);
+    } else if (!strcmp(option, "-pop-state")) {
+        inputs->wants_archives >>= 1;
     } else if (starts_with(word, "-L")) {
         VEC_PUSH(inputs->folders, word[2] ? word + 2 : next);
     }

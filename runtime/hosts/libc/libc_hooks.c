@@ -126,6 +126,8 @@ void stop_ignoring_abort(void)
 
 int hooked_sigaltstack(const stack_t *wanted, stack_t *old)
 {
+    if (is_musl() && wanted && wanted->ss_flags & SS_ONSTACK)
+        return (int)libc_result(-EINVAL);
     return (int)libc_result(change_signal_stack(wanted, old));
 }
 

@@ -135,7 +135,7 @@ PUBLIC(int, execveat,
 
 PUBLIC(int, fexecve, (int file, char *const *arguments, char *const *environment))
 {
-    if (file < 0 || !arguments || !environment)
+    if (!is_musl() && (file < 0 || !arguments || !environment))
         return (int)libc_result(-EINVAL);
     return __icc_hook_execveat(file, "", arguments, environment, AT_EMPTY_PATH);
 }

@@ -93,6 +93,14 @@ static void check_host(void)
 /* libc tells debuggers where it keeps a thread's id: its bits, their number, and their place. */
 static intptr_t thread_id_place(void)
 {
+    enum {
+        PLACE_IN_MUSL = 48 /* which tells nobody */
+    };
+    if (is_musl())
+        return *(const int *)((const char *)__builtin_thread_pointer() + PLACE_IN_MUSL) ==
+                       thread_id()
+                   ? PLACE_IN_MUSL
+                   : 0;
     const uint32_t *field = (const uint32_t *)symbol_address(&libc, "_thread_db_pthread_tid");
     const uint32_t *size = (const uint32_t *)symbol_address(&libc, "_thread_db_sizeof_pthread");
     return place_in_thread_record(field ? field[2] : 0, size ? *size : 0);
@@ -130,10 +138,8 @@ bool start_dynamic(const DynamicHost *description)
     if (own.is_plain && symbol_address(&libc, "_exit") - libc.base < libc.code_end - libc.base)
         return false;
     start_core(&own);
-    if (has_musl) {
-        LIBC(pthread_atfork)(NULL, NULL, begin_child);
+    if (has_musl)
         return !settings.wants_report || hook_musl_exit();
-    }
     /* The program's own handlers for a child may be counted code, and must not come first. */
     LIBC(__register_atfork)(NULL, NULL, begin_child, NULL);
     if (settings.wants_report) {

@@ -27,6 +27,25 @@ HOOK(pid_t, forkpty, (int *master, char *name, const void *modes, const void *si
     return (pid_t)after_fork(real_forkpty(master, name, modes, size));
 }
 
+static void (*first_child_handler)(void);
+
+static void begin_child_then_handle(void)
+{
+    begin_child();
+    first_child_handler();
+}
+
+/* Only musl has this in its table. A handler of the runtime's own would cost a call of malloc(), so
+ * it goes in with the program's first. */
+HOOK(int, pthread_atfork, (void (*prepare)(void), void (*parent)(void), void (*child)(void)))
+{
+    const SignalSet mask = lock_core();
+    const bool is_first = child && !first_child_handler;
+    first_child_handler = is_first ? child : first_child_handler;
+    unlock_core(mask);
+    return real_pthread_atfork(prepare, parent, is_first ? begin_child_then_handle : child);
+}
+
 static int leave_files(void)
 {
     const long nothing = KERNEL(openat, AT_FDCWD, "/dev/null", O_RDWR);
@@ -75,11 +94,6 @@ HOOK(long, syscall, (long number, long a, long b, long c, long d, long e, long f
 }
 
 const Hook process_hooks[] = {
-    HOOK_OF(fork),
-    HOOK_OF(_Fork),
-    HOOK_OF(forkpty),
-    HOOK_OF(daemon),
-    HOOK_OF(clone),
-    HOOK_OF(syscall),
-    {0},
+    HOOK_OF(fork),   HOOK_OF(_Fork), HOOK_OF(forkpty), HOOK_OF(pthread_atfork),
+    HOOK_OF(daemon), HOOK_OF(clone), HOOK_OF(syscall), {0},
 };
