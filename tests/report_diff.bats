@@ -153,3 +153,53 @@ Direct calls to uncounted functions: 0 changed, 0 unchanged"
     assert_contains "$output" "- **regression**: $name: grew by 3,000"
     assert_contains "$(icc-report diff --markdown --top 1 old new)" "| (1 more) |"
 }
+
+@test "diff: a new run that crashed, failed or lacks a process cannot be judged" {
+    echo 'int main(int n, char **v) { if (n == 2) __builtin_trap(); for (volatile int i = n; i < 99; i++); return n > 2; }' >t.c
+    record_c good -O1 t.c
+    run icc-report run -o crashed -- ./good.program crash
+    assert_contains "$output" "killed by SIGILL"
+    run -1 icc-report run -o failed -- ./good.program fail now
+    icc-report run -o thrice -- sh -c './good.program; ./good.program; ./good.program' >/dev/null
+    run -2 icc-report diff --fail-above 1% good crashed
+    assert_contains "$output" "good.program was killed by SIGILL"
+    run -2 icc-report diff --fail-above 1% good failed
+    assert_contains "$output" "good.program exited with status 1"
+    run -2 icc-report diff --fail-above 1% thrice good
+    assert_contains "$output" "has 1 of the old one's 3 processes"
+    run -0 icc-report diff --fail-above 1% --allow-other-run good crashed
+    assert_contains "$output" "warning: more processes ended badly"
+    run -0 icc-report diff --fail-above 1% failed failed
+}
+
+@test "diff: --external fails work that has moved into libc" {
+    printf '#include <string.h>\nchar a[99];\nint main(void) { for (int i = 0; i < 9; i++) CLEAR; }\n' >t.c
+    record_c own -O0 '-DCLEAR=for (int j = 0; j < 99; j++) a[j] = 0' t.c
+    record_c moved -O0 -fno-builtin '-DCLEAR=memset(a, 0, 99)' t.c
+    run -0 icc-report diff --fail-above 1% own moved
+    run -1 icc-report diff --fail-above 1% --external own moved
+    assert_contains "$output" "regression: calls to uncounted functions"
+}
+
+@test "diff: a lambda that never runs renames no other, and one that grows is named" {
+    cat >t.cpp <<'END'
+template <class F> [[gnu::noinline]] int repeat(int n, F f) { int s = 0; while (n--) s += f(n); return s; }
+int main(int argc, char **) {
+#ifdef IDLE
+    if (argc > 9) return repeat(argc, [](int i) { return i * 9; });
+#endif
+    return (repeat(SMALL, [](int i) { return i + 1; }) + repeat(9000, [](int i) { return i ^ 3; })) & 0;
+}
+END
+    local compiler build
+    for compiler in g++ clang++; do
+        for build in "base -DSMALL=20" "idle -DSMALL=20 -DIDLE" "grown -DSMALL=30 -DIDLE"; do
+            # shellcheck disable=SC2086 # several words
+            icc-wrap "$compiler" -O0 t.cpp -o program ${build#* }
+            icc-report run -o "${build%% *}" -- ./program >/dev/null
+        done
+        run -0 icc-report diff --fail-above 5 --per-function base idle
+        run -1 icc-report diff --fail-above 25% --per-function base grown
+        assert_matches "$output" 'regression: int repeat<'
+    done
+}

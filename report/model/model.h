@@ -34,6 +34,9 @@ typedef struct {
     CallRecords call_records;
     bool is_filtered;
     int64_t profile_count;
+    int64_t
+        failure_count; /* of processes that ended by a signal, a limit or a status other than 0 */
+    IccProcessRecord *failure; /* the first of them, or null */
     Census census;
     VEC(LoadedProfile) loaded;
 

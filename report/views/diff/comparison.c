@@ -7,6 +7,7 @@
 #include "report/load/load.h"
 #include "report/load/whereabouts.h"
 #include "report/model/sites.h"
+#include "report/views/diff/numbering.h"
 
 #include <libiberty/demangle.h>
 
@@ -37,19 +38,41 @@ static const char *without_suffixes(Comparison *comparison, const char *name)
     return name;
 }
 
-/* Done before the filters are, so that --function f finds f.isra.0 too. */
-static void rename_routines(Comparison *comparison, const Model *model)
+static void rename_routine(Comparison *comparison, Routine *routine, const char *symbol)
 {
-    VEC_EACH(routine, model->routines) {
-        const char *symbol = without_suffixes(comparison, routine->symbol);
-        if (symbol == routine->symbol)
-            continue;
-        char *label = cplus_demangle_v3(symbol, DMGL_ANSI);
-        free(routine->name);
-        routine->symbol = symbol;
-        routine->name = demangle(symbol);
-        routine->label = label ? keep(comparison, label) : symbol;
+    if (symbol == routine->symbol)
+        return;
+    char *label = cplus_demangle_v3(symbol, DMGL_ANSI);
+    free(routine->name);
+    routine->symbol = symbol;
+    routine->name = demangle(symbol);
+    routine->label = label ? keep(comparison, label) : symbol;
+}
+
+/* Done before the filters are, so that --function f finds f.isra.0 too. */
+static void rename_routines(Comparison *comparison)
+{
+    VEC(Numbered) ran = {0};
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        const Model *model = &comparison->models[side];
+        VEC_EACH(routine, model->routines)
+            rename_routine(comparison, routine, without_suffixes(comparison, routine->symbol));
+        bool *is_listed = NEW(bool, model->routines.count);
+        const Sites sites = all_sites(model);
+        VEC_EACH(site, sites) {
+            Routine *routine = &model->routines.at[site->routine];
+            if (site->hits && !is_listed[site->routine])
+                VEC_PUSH(ran, (Numbered){routine->symbol, side == AFTER, .owner = routine});
+            is_listed[site->routine] |= site->hits != 0;
+        }
+        free(sites.at);
+        free(is_listed);
     }
+    pair_numbered(ran.at, ran.count);
+    VEC_EACH(function, ran)
+        if (function->paired)
+            rename_routine(comparison, function->owner, keep(comparison, function->paired));
+    free(ran.at);
 }
 
 static bool has_function(const Model *model, const char *glob)
@@ -239,8 +262,8 @@ Comparison compare_profiles(const char *const paths[SIDE_COUNT], const Filters *
         const char *path = paths[side];
         comparison.models[side] =
             load_profiles(&(Words){&path, 1, 1}, &(Filters){.threads = filters->threads});
-        rename_routines(&comparison, &comparison.models[side]);
     }
+    rename_routines(&comparison);
     require_one_cpu(paths[BEFORE], comparison.models[BEFORE].cpu, paths[AFTER],
                     comparison.models[AFTER].cpu);
     require_functions(&comparison, &filters->functions);

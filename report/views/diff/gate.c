@@ -4,6 +4,8 @@
 
 #include <bsd/stdlib.h>
 #include <fnmatch.h>
+#include <inttypes.h>
+#include <libiberty/libiberty.h>
 
 #define STEPS_PER_PERCENT 1000000
 #define MAX_PERCENT 1e9
@@ -27,6 +29,8 @@ Gate gate_from_options(const ViewOptions *options)
         .per_function = option_value(options, "per-function"),
         .names_functions = options->filters.functions.count,
         .allows_inexact = option_value(options, "allow-inexact"),
+        .allows_other_run = option_value(options, "allow-other-run"),
+        .gates_external = option_value(options, "external"),
         .region = option_value(options, "region"),
     };
     const Filters *filters = &options->filters;
@@ -37,8 +41,11 @@ Gate gate_from_options(const ViewOptions *options)
         fatal("a region is counted whole: --region goes with no --per-function, and no filter but "
               "--thread");
     if (!gate.limit) {
-        if (gate.per_function || gate.allows_inexact)
-            fatal("--%s needs --fail-above", gate.per_function ? "per-function" : "allow-inexact");
+        static const char *const dependents[] = {"per-function", "allow-inexact", "allow-other-run",
+                                                 "external"};
+        for (size_t i = 0; i < COUNT_OF(dependents); i++)
+            if (option_value(options, dependents[i]))
+                fatal("--%s needs --fail-above", dependents[i]);
         return gate;
     }
     const char *fault = NULL;
@@ -124,6 +131,52 @@ static void check_regions(Judgement *judgement, const Gate *gate, const Comparis
                     format_string("no region matches '%s'", gate->region));
 }
 
+static char *describe_failure(const IccProcessRecord *process)
+{
+    const char *program = lbasename(process->program);
+    if (process->ending == ICC_ENDING_SIGNAL)
+        return strsigno(process->code)
+                   ? format_string("%s was killed by %s", program, strsigno(process->code))
+                   : format_string("%s was killed by signal %d", program, process->code);
+    if (process->ending == ICC_ENDING_LIMIT)
+        return format_string("%s was stopped by ICC_LIMIT", program);
+    return format_string("%s exited with status %d", program, process->code);
+}
+
+/* A run that did less of the work would pass as a gain. */
+static void check_completeness(Judgement *judgement, const Gate *gate, const Comparison *comparison)
+{
+    const Model *before = &comparison->models[BEFORE], *after = &comparison->models[AFTER];
+    const Verdict verdict = gate->allows_other_run ? VERDICT_PASS : VERDICT_ERROR;
+    const char *hint = gate->allows_other_run ? "" : " (--allow-other-run accepts that)";
+    if (after->failure_count > before->failure_count) {
+        char *example = describe_failure(after->failure);
+        add_finding(
+            judgement, verdict, NULL,
+            format_string("more processes ended badly in the new run: %s%s", example, hint));
+        free(example);
+    }
+    if (after->profile_count < before->profile_count)
+        add_finding(judgement, verdict, NULL,
+                    format_string("the new run has %" PRId64 " of the old one's %" PRId64
+                                  " processes%s",
+                                  after->profile_count, before->profile_count, hint));
+    VEC_EACH(region, before->regions.list)
+        if (!gate->region && region->figures.entries &&
+            !region_figures(&after->regions, region->name).entries)
+            add_finding(judgement, verdict, region->name,
+                        format_string("the new run lacks this region%s", hint));
+}
+
+static void check_external(Judgement *judgement, const Gate *gate, const Comparison *comparison)
+{
+    int64_t sums[SIDE_COUNT] = {0};
+    VEC_EACH(pair, comparison->external)
+        for (Side side = BEFORE; side < SIDE_COUNT; side++)
+            __builtin_add_overflow(sums[side], pair->counts[side], &sums[side]);
+    check_growth(judgement, gate, "calls to uncounted functions", sums[BEFORE], sums[AFTER]);
+}
+
 Judgement judge(const Gate *gate, const Comparison *comparison)
 {
     const Model *before = &comparison->models[BEFORE], *after = &comparison->models[AFTER];
@@ -132,6 +185,9 @@ Judgement judge(const Gate *gate, const Comparison *comparison)
     check_exactness(&judgement, gate, after, "new");
     if (!gate->limit)
         return judgement;
+    check_completeness(&judgement, gate, comparison);
+    if (gate->gates_external)
+        check_external(&judgement, gate, comparison);
     if (gate->region) {
         check_regions(&judgement, gate, comparison);
         return judgement;

@@ -8,7 +8,7 @@ typedef struct {
     const char *limit; /* as the user wrote it; null if there is no gate */
     bool is_relative;
     int64_t amount; /* instructions, or millionths of a percent */
-    bool per_function, names_functions, allows_inexact;
+    bool per_function, names_functions, allows_inexact, allows_other_run, gates_external;
     const char *region; /* a glob, if the gate is on regions */
 } Gate;
 

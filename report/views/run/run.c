@@ -11,6 +11,7 @@
 #include <err.h>
 #include <errno.h>
 #include <ftw.h>
+#include <libiberty/libiberty.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -180,8 +181,8 @@ static int run(const ViewOptions *options)
     const Command command = {options->operands.at, options->operands.count,
                              options->operands.capacity};
     const int status = run_command(&command, NULL);
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-        warnx("the command was killed by SIGKILL");
+    if (WIFSIGNALED(status) && strsigno(WTERMSIG(status)))
+        warnx("the command was killed by %s", strsigno(WTERMSIG(status)));
     if (!report() && !status)
         return EXIT_TROUBLE;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* our core must not replace the command's */

@@ -1,0 +1,21 @@
+/* Compilers number what has no name, such as lambdas, and a new one renumbers those after it. */
+#ifndef ICC_REPORT_VIEWS_DIFF_NUMBERING_H
+#define ICC_REPORT_VIEWS_DIFF_NUMBERING_H
+
+#include "support/memory.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *symbol;
+    bool is_new;  /* of the two sides */
+    char *paired; /* filled in: a new string to take the symbol's place, or null */
+    void *owner;
+} Numbered;
+
+/* Takes the functions that ran, and reorders them. Of those that differ only in such numbers, each
+ * is paired with the one of its rank on the other side. If the sides have unequally many, all get
+ * one name, and so are summed. */
+void pair_numbered(Numbered *functions, size_t count);
+
+#endif
