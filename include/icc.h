@@ -16,7 +16,9 @@ enum {
     ICC_REQUEST_COUNT_PROCESS,
     ICC_REQUEST_REGION_BEGIN,
     ICC_REQUEST_REGION_END,
-    ICC_REQUEST_DUMP
+    ICC_REQUEST_DUMP,
+    ICC_REQUEST_PAUSE,
+    ICC_REQUEST_RESUME
 };
 
 #ifndef ICC_REQUESTS_ONLY
@@ -60,6 +62,17 @@ static ICC_INLINE void icc_region_begin(const char *name)
 static ICC_INLINE void icc_region_end(const char *name)
 {
     (void)ICC_ASK(ICC_REQUEST_REGION_END, name);
+}
+
+/* What the thread runs between these two is left out of the regions that it has open. They nest. */
+static ICC_INLINE void icc_pause(void)
+{
+    (void)ICC_ASK(ICC_REQUEST_PAUSE, "");
+}
+
+static ICC_INLINE void icc_resume(void)
+{
+    (void)ICC_ASK(ICC_REQUEST_RESUME, "");
 }
 
 /* Writes the summary and the profile so far, and goes on. */

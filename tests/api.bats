@@ -193,3 +193,29 @@ answers() {
     gcc @flags a.c
     ./a.out
 }
+
+@test "a pause leaves set-up out of the open regions, however long it is" {
+    cat >pause.c <<'END'
+#include <icc.h>
+#include <stdlib.h>
+static void spin(int n) { for (volatile int i = 0; i < n; i++); }
+int main(int argc, char **argv) {
+    const int set_up = atoi(argv[1]), work = atoi(argv[2]);
+    icc_resume();
+    icc_region_begin("outer"), icc_region_begin("inner");
+    icc_pause(), icc_pause(), spin(set_up), icc_resume(), spin(set_up), icc_resume();
+    spin(work);
+    icc_region_end("inner");
+    icc_pause(), spin(set_up);
+    icc_region_end("outer");
+}
+END
+    icc-wrap gcc -O0 pause.c -o pause
+    ICC_PROFILE=short ./pause 1 100
+    ICC_PROFILE=long ./pause 5000 100
+    ICC_PROFILE=more ./pause 1 200
+    for name in inner outer; do
+        assert_equal "$(region long "$name" .total)" "$(region short "$name" .total)"
+        (($(region more "$name" .total) > $(region short "$name" .total) + 100))
+    done
+}

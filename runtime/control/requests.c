@@ -26,6 +26,10 @@ static int64_t serve_thread(int request, const char *name)
         begin_region(&thread->regions, name, count);
     if (thread && request == ICC_REQUEST_REGION_END)
         end_region(&thread->regions, name, count);
+    if (thread && request == ICC_REQUEST_PAUSE)
+        pause_regions(&thread->regions, count);
+    if (thread && request == ICC_REQUEST_RESUME)
+        resume_regions(&thread->regions, count);
     unlock_core(mask);
     return count;
 }
@@ -50,6 +54,8 @@ uint64_t serve_request(int request, const char *name)
     case ICC_REQUEST_COUNT:
     case ICC_REQUEST_REGION_BEGIN:
     case ICC_REQUEST_REGION_END:
+    case ICC_REQUEST_PAUSE:
+    case ICC_REQUEST_RESUME:
         return (uint64_t)serve_thread(request, name ? name : "(null)");
     case ICC_REQUEST_COUNT_PROCESS:
         return (uint64_t)serve_process();

@@ -11,6 +11,8 @@ struct Entry {
     Entry *outer;
     Region *region;
     int64_t start;
+    int64_t paused_at; /* if `pauses` is not 0 */
+    uint32_t pauses;
     bool is_inherited; /* from the parent process, which is the one to end it */
 };
 
@@ -93,7 +95,7 @@ void begin_region(Regions *regions, const char *name, int64_t now)
         return;
     }
     spare_entries = entry->outer;
-    *entry = (Entry){regions->innermost, region, now, false};
+    *entry = (Entry){regions->innermost, region, .start = now};
     regions->innermost = entry;
     region->depth++;
 }
@@ -121,7 +123,8 @@ void end_region(Regions *regions, const char *name, int64_t now)
     while (regions->innermost->region != region)
         note_unbalanced(regions, leave_innermost(regions).region, "it was still open at the end of",
                         name);
-    const int64_t count = now - leave_innermost(regions).start;
+    const Entry entry = leave_innermost(regions);
+    const int64_t count = (entry.pauses ? entry.paused_at : now) - entry.start;
     IccRegionRecord *figures = &region->figures;
     if (!figures->entries || count < figures->minimum)
         figures->minimum = count;
@@ -131,6 +134,20 @@ void end_region(Regions *regions, const char *name, int64_t now)
     if (!region->depth)
         figures->total += count;
     mirror_region(regions, region);
+}
+
+void pause_regions(const Regions *regions, int64_t now)
+{
+    for (Entry *entry = regions->innermost; entry; entry = entry->outer)
+        if (!entry->pauses++)
+            entry->paused_at = now;
+}
+
+void resume_regions(const Regions *regions, int64_t now)
+{
+    for (Entry *entry = regions->innermost; entry; entry = entry->outer)
+        if (entry->pauses && !--entry->pauses)
+            entry->start += now - entry->paused_at;
 }
 
 void abandon_regions(Regions *regions)
@@ -147,7 +164,7 @@ void reset_regions(Regions *regions)
     for (Region *region = regions->first; region; region = region->next)
         region->figures = (IccRegionRecord){0};
     for (Entry *entry = regions->innermost; entry; entry = entry->outer) {
-        entry->start = 0;
+        entry->start = entry->paused_at = 0;
         entry->is_inherited = true;
     }
 }

@@ -29,6 +29,8 @@ typedef struct {
 /* `now` is the thread's count. */
 void begin_region(Regions *regions, const char *name, int64_t now);
 void end_region(Regions *regions, const char *name, int64_t now);
+void pause_regions(const Regions *regions, int64_t now);
+void resume_regions(const Regions *regions, int64_t now);
 
 /* The thread has ended, and what it left open is unbalanced. */
 void abandon_regions(Regions *regions);
