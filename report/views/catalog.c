@@ -25,6 +25,7 @@
     X(processes) \
     X(modules) \
     X(diff) \
+    X(check) \
     X(merge) \
     \
     /* exports */ \

@@ -11,19 +11,6 @@
 
 #include <libiberty/demangle.h>
 
-static bool is_compiler_suffix(const char *dot)
-{
-    static const char *const words[] = {
-        "isra", "constprop", "part",   "cold",        "lto_priv", "localalias", "clone",
-        "llvm", "__uniq",    "__part", "specialized", "argprom",  "argelim",    "retelim",
-    };
-    const Text word = {dot + 1, strcspn(dot + 1, ".")};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (text_is(word, words[i]))
-            return true;
-    return word.length && strspn(word.at, "0123456789") == word.length;
-}
-
 static char *keep(Comparison *comparison, char *string)
 {
     VEC_PUSH(comparison->strings, string);
@@ -32,10 +19,8 @@ static char *keep(Comparison *comparison, char *string)
 
 static const char *without_suffixes(Comparison *comparison, const char *name)
 {
-    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
-        if (dot != name && is_compiler_suffix(dot))
-            return keep(comparison, text_to_string((Text){name, (size_t)(dot - name)}));
-    return name;
+    const size_t length = length_without_suffixes(name);
+    return name[length] ? keep(comparison, text_to_string((Text){name, length})) : name;
 }
 
 static void rename_routine(Comparison *comparison, Routine *routine, const char *symbol)

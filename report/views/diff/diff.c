@@ -91,7 +91,8 @@ static void print_as_json(const Comparison *comparison, const Gate *gate,
     if (comparison->regions.count)
         json_object_set_new(report, "regions", pairs_to_json(comparison->regions, options));
     json_object_set_new(report, "verdict",
-                        gate->limit ? json_string(verdict_names[judgement->verdict]) : json_null());
+                        gate->limit.text ? json_string(verdict_names[judgement->verdict])
+                                         : json_null());
     json_object_set_new(report, "findings", findings_to_json(judgement));
     print_json(report);
 }
@@ -210,7 +211,7 @@ static void print_judgement(const Gate *gate, const Judgement *judgement, bool m
         putchar('\n');
     VEC_EACH(finding, judgement->findings)
         print_finding(finding, markdown);
-    if (!gate->limit)
+    if (!gate->limit.text)
         return;
     putchar('\n');
     print_strong(judgement->verdict == VERDICT_PASS ? STYLE_STRONG : STYLE_HOT,
@@ -219,7 +220,7 @@ static void print_judgement(const Gate *gate, const Judgement *judgement, bool m
            gate->region         ? "each gated region"
            : gate->per_function ? "each function"
                                 : "the total",
-           gate->limit);
+           gate->limit.text);
 }
 
 static int diff(const ViewOptions *options)

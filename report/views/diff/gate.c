@@ -22,10 +22,36 @@ static bool parse_percent(const char *text, int64_t *steps)
     return true;
 }
 
+bool parse_limit(const char *text, Limit *limit)
+{
+    const char *fault = NULL;
+    limit->text = text;
+    limit->is_relative = parse_percent(text, &limit->amount);
+    if (!limit->is_relative)
+        limit->amount = strtonum(text, 0, INT64_MAX, &fault);
+    return !fault;
+}
+
+bool exceeds_limit(Limit limit, int64_t before, int64_t after)
+{
+    const int64_t change = change_between(before, after);
+    return limit.is_relative
+               ? (__int128_t)change * 100 * STEPS_PER_PERCENT > (__int128_t)limit.amount * before
+               : change > limit.amount;
+}
+
+Limit limit_from_option(const char *text)
+{
+    Limit limit;
+    if (!parse_limit(text, &limit))
+        fatal("--fail-above needs a share such as 1.5%% or a count such as 1000, not '%s'", text);
+    return limit;
+}
+
 Gate gate_from_options(const ViewOptions *options)
 {
     Gate gate = {
-        .limit = option_value(options, "fail-above"),
+        .limit.text = option_value(options, "fail-above"),
         .per_function = option_value(options, "per-function"),
         .names_functions = options->filters.functions.count,
         .allows_inexact = option_value(options, "allow-inexact"),
@@ -34,13 +60,13 @@ Gate gate_from_options(const ViewOptions *options)
         .region = option_value(options, "region"),
     };
     const Filters *filters = &options->filters;
-    if (gate.region && !gate.limit)
+    if (gate.region && !gate.limit.text)
         fatal("--region needs --fail-above");
     if (gate.region && (gate.per_function || filters->functions.count || filters->files.count ||
                         filters->modules.count))
         fatal("a region is counted whole: --region goes with no --per-function, and no filter but "
               "--thread");
-    if (!gate.limit) {
+    if (!gate.limit.text) {
         static const char *const dependents[] = {"per-function", "allow-inexact", "allow-other-run",
                                                  "external"};
         for (size_t i = 0; i < COUNT_OF(dependents); i++)
@@ -48,13 +74,7 @@ Gate gate_from_options(const ViewOptions *options)
                 fatal("--%s needs --fail-above", dependents[i]);
         return gate;
     }
-    const char *fault = NULL;
-    gate.is_relative = parse_percent(gate.limit, &gate.amount);
-    if (!gate.is_relative)
-        gate.amount = strtonum(gate.limit, 0, INT64_MAX, &fault);
-    if (fault)
-        fatal("--fail-above needs a share such as 1.5%% or a count such as 1000, not '%s'",
-              gate.limit);
+    gate.limit = limit_from_option(gate.limit.text);
     return gate;
 }
 
@@ -69,7 +89,8 @@ static void add_finding(Judgement *judgement, Verdict verdict, const char *funct
 static void check_exactness(Judgement *judgement, const Gate *gate, const Model *model,
                             const char *side)
 {
-    const Verdict verdict = gate->limit && !gate->allows_inexact ? VERDICT_ERROR : VERDICT_PASS;
+    const Verdict verdict =
+        gate->limit.text && !gate->allows_inexact ? VERDICT_ERROR : VERDICT_PASS;
     VEC_EACH(inexact, model->inexact)
         add_finding(judgement, verdict, *inexact->function ? inexact->function : NULL,
                     format_string("the %s profile is inexact: %s", side, inexact->reason));
@@ -78,15 +99,13 @@ static void check_exactness(Judgement *judgement, const Gate *gate, const Model 
 static void check_growth(Judgement *judgement, const Gate *gate, const char *function,
                          int64_t before, int64_t after)
 {
-    const int64_t change = change_between(before, after);
-    if (gate->is_relative
-            ? (__int128_t)change * 100 * STEPS_PER_PERCENT <= (__int128_t)gate->amount * before
-            : change <= gate->amount)
+    if (!exceeds_limit(gate->limit, before, after))
         return;
-    char *count = format_count(change), *growth = format_growth(before, after);
+    char *count = format_count(change_between(before, after)),
+         *growth = format_growth(before, after);
     add_finding(judgement, VERDICT_REGRESSION, function,
                 format_string("%sgrew by %s (%s), above the limit of %s",
-                              function ? "" : "the total ", count, growth, gate->limit));
+                              function ? "" : "the total ", count, growth, gate->limit.text));
     free(count);
     free(growth);
 }
@@ -143,19 +162,42 @@ static char *describe_failure(const IccProcessRecord *process)
     return format_string("%s exited with status %d", program, process->code);
 }
 
+static const char *hint_of_other_run(const Gate *gate)
+{
+    return gate->allows_other_run ? "" : " (--allow-other-run accepts that)";
+}
+
+static void check_endings(Judgement *judgement, const Gate *gate, const Model *model,
+                          int64_t expected_failures)
+{
+    if (model->failure_count <= expected_failures)
+        return;
+    char *example = describe_failure(model->failure);
+    add_finding(judgement, gate->allows_other_run ? VERDICT_PASS : VERDICT_ERROR, NULL,
+                format_string("more processes ended badly in the new run: %s%s", example,
+                              hint_of_other_run(gate)));
+    free(example);
+}
+
+Judgement judge_alone(const Gate *gate, const Model *model)
+{
+    Judgement judgement = {0};
+    check_exactness(&judgement, gate, model, "new");
+    check_endings(&judgement, gate, model, 0);
+    VEC_EACH(region, model->regions.list)
+        if (region->figures.unbalanced)
+            add_finding(&judgement, gate->allows_inexact ? VERDICT_PASS : VERDICT_ERROR,
+                        region->name, format_string("the region is unbalanced"));
+    return judgement;
+}
+
 /* A run that did less of the work would pass as a gain. */
 static void check_completeness(Judgement *judgement, const Gate *gate, const Comparison *comparison)
 {
     const Model *before = &comparison->models[BEFORE], *after = &comparison->models[AFTER];
     const Verdict verdict = gate->allows_other_run ? VERDICT_PASS : VERDICT_ERROR;
-    const char *hint = gate->allows_other_run ? "" : " (--allow-other-run accepts that)";
-    if (after->failure_count > before->failure_count) {
-        char *example = describe_failure(after->failure);
-        add_finding(
-            judgement, verdict, NULL,
-            format_string("more processes ended badly in the new run: %s%s", example, hint));
-        free(example);
-    }
+    const char *hint = hint_of_other_run(gate);
+    check_endings(judgement, gate, after, before->failure_count);
     if (after->profile_count < before->profile_count)
         add_finding(judgement, verdict, NULL,
                     format_string("the new run has %" PRId64 " of the old one's %" PRId64
@@ -183,7 +225,7 @@ Judgement judge(const Gate *gate, const Comparison *comparison)
     Judgement judgement = {0};
     check_exactness(&judgement, gate, before, "old");
     check_exactness(&judgement, gate, after, "new");
-    if (!gate->limit)
+    if (!gate->limit.text)
         return judgement;
     check_completeness(&judgement, gate, comparison);
     if (gate->gates_external)

@@ -5,9 +5,13 @@
 #include "report/views/diff/comparison.h"
 
 typedef struct {
-    const char *limit; /* as the user wrote it; null if there is no gate */
+    const char *text; /* as the user wrote it, or null for none */
     bool is_relative;
     int64_t amount; /* instructions, or millionths of a percent */
+} Limit;
+
+typedef struct {
+    Limit limit; /* without one, there is no gate */
     bool per_function, names_functions, allows_inexact, allows_other_run, gates_external;
     const char *region; /* a glob, if the gate is on regions */
 } Gate;
@@ -30,10 +34,18 @@ typedef struct {
     VEC(Finding) findings;
 } Judgement;
 
-/* Ends the program if the options make no sense. */
+/* Keeps `text`. False if it is neither a share nor a count. */
+bool parse_limit(const char *text, Limit *limit);
+bool exceeds_limit(Limit limit, int64_t before, int64_t after);
+
+/* These end the program if the options make no sense. */
+Limit limit_from_option(const char *text);
 Gate gate_from_options(const ViewOptions *options);
 
 Judgement judge(const Gate *gate, const Comparison *comparison);
+
+/* Whether a run is fit to be held against a baseline. */
+Judgement judge_alone(const Gate *gate, const Model *model);
 void judgement_free(const Judgement *judgement);
 
 #endif

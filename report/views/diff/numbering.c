@@ -8,6 +8,27 @@
 
 #define DIGITS "0123456789"
 
+static bool is_compiler_suffix(const char *dot)
+{
+    static const char *const words[] = {
+        "isra", "constprop", "part",   "cold",        "lto_priv", "localalias", "clone",
+        "llvm", "__uniq",    "__part", "specialized", "argprom",  "argelim",    "retelim",
+    };
+    const Text word = {dot + 1, strcspn(dot + 1, ".")};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text_is(word, words[i]))
+            return true;
+    return word.length && strspn(word.at, "0123456789") == word.length;
+}
+
+size_t length_without_suffixes(const char *symbol)
+{
+    for (const char *dot = strchr(symbol, '.'); dot; dot = strchr(dot + 1, '.'))
+        if (dot != symbol && is_compiler_suffix(dot))
+            return (size_t)(dot - symbol);
+    return strlen(symbol);
+}
+
 /* The symbol with each such number as it would be for the first, as a new string. */
 static char *unnumbered(const char *symbol)
 {
@@ -48,6 +69,14 @@ static char *unnumbered(const char *symbol)
     char *result = text_to_string(buffer_text(&out));
     free(out.at);
     return result;
+}
+
+char *steady_symbol(const char *symbol)
+{
+    char *whole = text_to_string((Text){symbol, length_without_suffixes(symbol)});
+    char *steady = unnumbered(whole);
+    free(whole);
+    return steady;
 }
 
 static int by_group(const void *left, const void *right)

@@ -6,6 +6,12 @@
 
 #include <stdbool.h>
 
+/* Leaves out such endings as .isra.0 and .cold, which name copies and parts of a function. */
+size_t length_without_suffixes(const char *symbol);
+
+/* Without those, and with each number that of the first, as a new string. */
+char *steady_symbol(const char *symbol);
+
 typedef struct {
     const char *symbol;
     bool is_new;  /* of the two sides */
