@@ -91,7 +91,8 @@ static void print_as_json(const Comparison *comparison, const Gate *gate,
     if (comparison->regions.count)
         json_object_set_new(report, "regions", pairs_to_json(comparison->regions, options));
     json_object_set_new(report, "verdict",
-                        gate->limit ? json_string(verdict_names[judgement->verdict]) : json_null());
+                        gate->limit.text ? json_string(verdict_names[judgement->verdict])
+                                         : json_null());
     json_object_set_new(report, "findings", findings_to_json(judgement));
     print_json(report);
 }
@@ -210,7 +211,7 @@ static void print_judgement(const Gate *gate, const Judgement *judgement, bool m
         putchar('\n');
     VEC_EACH(finding, judgement->findings)
         print_finding(finding, markdown);
-    if (!gate->limit)
+    if (!gate->limit.text)
         return;
     putchar('\n');
     print_strong(judgement->verdict == VERDICT_PASS ? STYLE_STRONG : STYLE_HOT,
@@ -219,7 +220,7 @@ static void print_judgement(const Gate *gate, const Judgement *judgement, bool m
            gate->region         ? "each gated region"
            : gate->per_function ? "each function"
                                 : "the total",
-           gate->limit);
+           gate->limit.text);
 }
 
 static int diff(const ViewOptions *options)
@@ -258,6 +259,9 @@ const View diff_view = {
             {"fail-above", "LIMIT", "exit with 1 on growth above a share (1%) or a count (1000)"},
             {"per-function", NULL, "hold each function to the limit, and not the total"},
             {"region", "GLOB", "hold each matching region to the limit, and not the total"},
+            {"external", NULL, "hold the calls of uncounted functions to the limit too"},
+            {"allow-other-run", NULL,
+             "judge a new run that ended worse or did less, and only warn"},
             {"allow-inexact", NULL, "judge an inexact profile, and only warn of it"},
             {"markdown", NULL, "print Markdown for a pull request"},
             {0},
