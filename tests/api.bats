@@ -213,9 +213,9 @@ END
     icc-wrap gcc -O0 pause.c -o pause
     ICC_PROFILE=short ./pause 1 100
     ICC_PROFILE=long ./pause 5000 100
-    ICC_PROFILE=more ./pause 1 200
+    ICC_PROFILE=busier ./pause 1 200
     for name in inner outer; do
         assert_equal "$(region long "$name" .total)" "$(region short "$name" .total)"
-        (($(region more "$name" .total) > $(region short "$name" .total) + 100))
+        (($(region busier "$name" .total) > $(region short "$name" .total) + 100))
     done
 }

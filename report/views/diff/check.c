@@ -29,7 +29,7 @@ static void add_figure(Figures *figures, char *subject, int64_t count, bool is_w
     char *printable = escape_unprintable(subject);
     free(subject);
     const uint32_t known = names_find(&figures->by_subject, text_of(printable));
-    if (known == NO_INDEX) {
+    if (known >= figures->all.count) {
         *names_slot(&figures->by_subject, text_of(printable)) = figures->all.count;
         VEC_PUSH(figures->all, (Figure){printable, count, is_wanted});
         return;
