@@ -112,6 +112,13 @@ assert_code_is_sound() {
     assert_inexact "no frame"
 }
 
+@test "aarch64: after a longjmp into uncounted code, the call graph is right or says that it is not" {
+    build_uncounted gcc -O2 -c "$PROGRAMS/callgraph/uncounted.c" -o uncounted.o
+    build_both --icc-callgraph gcc -O0 "$PROGRAMS"/callgraph/{jumps,other}.c uncounted.o -o program
+    run_both ./program
+    assert_inexact "past a lost one" || assert_graph_run ./program
+}
+
 @test "aarch64: streaming mode outlasts the runtime's system calls" {
     build_both --icc-callgraph gcc -shared "$SOURCES/streaming.s" -o libstreaming.so 2>warnings
     assert_contains "$(<warnings)" "would lose SVE or SME registers"

@@ -84,7 +84,6 @@ TAIL_CALLS=(tail_local:local tail_far:far_forward 'tail_indirect:\*' tail_libc:s
     assert_graph handwritten.s --icc-budget clang
 }
 
-# bats test_tags=any_cpu
 @test "callgraph: longjmp, and signal handlers on every stack" {
     local build
     for build in "gcc -O0" "gcc -O2" "clang -O2"; do

@@ -37,7 +37,7 @@ const char *reason_text(Reason reason)
         [REASON_FAULTY_RETURN] = "a return faulted after the call graph had counted it",
         [REASON_EARLY_CALLS] = "the call graph lacks ifunc resolvers that ran before start-up",
         [REASON_FRAMELESS_CALL] =
-            "the call graph cannot follow a call from a function with no frame: try -mno-outline",
+            "the call graph cannot follow a call from a function with no frame, or past a lost one",
     };
     return reasons & 1U << reason ? texts[reason] : NULL;
 }

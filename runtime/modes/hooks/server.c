@@ -26,7 +26,7 @@ enum {
 typedef struct {
     uint8_t kind; /* see hook_kinds.h */
     Module *module;
-    uintptr_t pc, sp;
+    uintptr_t pc, sp, frame_pointer;
     bool is_locked; /* without that, each step below may give up by returning false */
     Thread *thread;
     Calls *calls;
@@ -118,6 +118,11 @@ INLINE bool holds_return_address(const Work *work, bool *answer)
     for (const uintptr_t *place = (const uintptr_t *)top->sp + RETURN_PLACES_ABOVE;
          (uintptr_t)place >= lowest && !*answer; place--)
         *answer = unsigned_address(*place) == top->site->return_address;
+#ifdef __aarch64__
+    if (*answer &&
+        !is_on_frame_chain(work->frame_pointer, lowest, top->sp, top->site->return_address))
+        calls->has_frameless_call = true;
+#endif
     return true;
 }
 
@@ -209,6 +214,9 @@ HookAnswer serve_hook(Thread *thread, const Image *image, const uintptr_t *stack
 {
     Work work;
     describe_work(&work, image, stack[0], (uintptr_t)(stack + 1));
+#ifdef __aarch64__
+    work.frame_pointer = kept_frame_pointer(stack);
+#endif
     if (prepare_without_lock(&work, thread))
         return (HookAnswer){work.site, work.calls};
 
@@ -229,6 +237,9 @@ void run_hook(const Image *image, uintptr_t pc, uintptr_t stack_above, const Reg
 {
     Work work;
     describe_work(&work, image, pc, stack_above);
+#ifdef __aarch64__
+    work.frame_pointer = frame_pointer_in(registers);
+#endif
     const RunningTotal *total =
         (const RunningTotal *)((uintptr_t)image->modes.total + (uintptr_t)counter_distance());
     if (!prepare_without_lock(&work, total->thread) && !prepare_with_lock(&work, registers))

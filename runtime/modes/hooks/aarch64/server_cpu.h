@@ -39,6 +39,30 @@ INLINE uintptr_t lowest_return_place(uintptr_t frame_sp, uintptr_t sp)
     return sp + 16;
 }
 
+/* x29, from what the hook has kept below its return address. */
+INLINE uintptr_t kept_frame_pointer(const uintptr_t *stack)
+{
+    return stack[-2];
+}
+
+INLINE uintptr_t frame_pointer_in(const Registers *registers)
+{
+    return registers->at[LINK_REGISTER - 1];
+}
+
+/* A copy in the stack may be an old one, unless the chain of frame records leads to it. */
+INLINE bool is_on_frame_chain(uintptr_t record, uintptr_t lowest, uintptr_t frame_sp,
+                              uintptr_t return_address)
+{
+    for (; record >= lowest && record <= frame_sp && record % 8 == 0;
+         record = *(const uintptr_t *)record) {
+        if (unsigned_address(((const uintptr_t *)record)[1]) == return_address)
+            return true;
+        lowest = record + 1;
+    }
+    return false;
+}
+
 enum {
     RETURN_PLACES_ABOVE = 1
 };
