@@ -2,7 +2,6 @@
 #include "runtime/system/aarch64/macros.inc"
 #include "runtime/module/sections.inc"
 
-#define DISTANCE_SLOT 8
 #define CHECKED_THREADS 64
 
 /* By a thread's id: that id, mixed with the distance at which it last passed the entry check. Until

@@ -2,6 +2,8 @@
 
 #include <sys/syscall.h>
 
+#define DISTANCE_SLOT 8 /* ICC_DISTANCE_SLOT, in format/counting.h */
+
 /* Where an indirect call may land. */
 .macro landing
         hint #34

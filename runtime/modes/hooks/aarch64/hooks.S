@@ -4,7 +4,6 @@
 #include "runtime/system/aarch64/macros.inc"
 #include "runtime/modes/hooks/total.inc"
 
-#define DISTANCE_SLOT 8
 #define KEPT_BYTES 256 /* x0 to x29, the flags, and x30 */
 #define OTHERS x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12, x13, x14, x15
 #define HIGH_ONES x18, x19, x20, x21, x22, x23, x24, x25, x26, x27, x28, x29
